@@ -1,0 +1,38 @@
+"""Rolling-bearing fault diagnosis from vibration.
+
+The public names load on first use, so that ``import bearingdx`` and the command line start at once.
+"""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bearingdx.classifiers.cnn_svm import CnnSvmClassifier as CnnSvmClassifier
+    from bearingdx.decomposition.vmd import vmd as vmd
+    from bearingdx.errors import InputError as InputError
+    from bearingdx.features.transformer import BankFeatures as BankFeatures
+    from bearingdx.model import load_model as load_model
+    from bearingdx.optimisers.minimize import minimize as minimize
+    from bearingdx.recording import Recording as Recording
+
+_HOMES = {
+    "BankFeatures": "features.transformer",
+    "CnnSvmClassifier": "classifiers.cnn_svm",
+    "InputError": "errors",
+    "Recording": "recording",
+    "load_model": "model",
+    "minimize": "optimisers.minimize",
+    "vmd": "decomposition.vmd",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bearingdx' has no attribute {name!r}")
+    globals()[name] = resolve_name(f"bearingdx.{_HOMES[name]}:{name}")
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Variational mode decomposition, and the search for its settings."""
