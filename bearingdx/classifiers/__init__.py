@@ -1,0 +1,1 @@
+"""scikit-learn estimators. Each is registered in :mod:`bearingdx.params.method`."""

@@ -1,0 +1,69 @@
+"""Search the VMD setting that suits one class."""
+
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bearingdx.decomposition.bank import Setting
+from bearingdx.decomposition.vmd import Array, vmd
+from bearingdx.optimisers.minimize import minimize
+from bearingdx.seeds import derive_seed
+
+if TYPE_CHECKING:
+    from bearingdx.params.method import OptimiseOptions, VmdOptions
+
+
+@dataclass(frozen=True)
+class Search:
+    """The best setting and its fitness after each iteration."""
+
+    settings: list[Setting]
+    fitness: list[float]
+    evaluations: int
+    computed: int
+    """How many of the evaluations were of a setting not seen before."""
+
+
+def spread_rows(labels: Array, count: int) -> dict[str, Array]:
+    """Pick up to ``count`` rows of each class, evenly spread, so that they span its recordings."""
+    picked = {}
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        stretches = np.array_split(rows, min(count, len(rows)))
+        picked[str(label)] = np.array([stretch[len(stretch) // 2] for stretch in stretches])
+    return picked
+
+
+def search_setting(
+    label: str, windows: Array, *, search: "OptimiseOptions", options: "VmdOptions", seed: int
+) -> Search:
+    """Minimise the mean fitness of a class's training ``windows``, ``(count, n)``, over (K, alpha).
+
+    The papers score a single window. Like their results, alpha is a whole number, so a candidate
+    that comes up again is looked up.
+    """
+    fitness = resolve_name(search.fitness_target)
+
+    @cache
+    def score(n_modes: int, alpha: int) -> float:
+        modes = vmd(windows, n_modes, alpha, **dict(options), workers=1).modes
+        return float(fitness(modes).mean(dtype=np.float64))
+
+    result = minimize(
+        lambda candidate: score(*map(int, candidate)),
+        [search.n_modes, search.alpha],
+        method=search.optimiser,
+        population=search.population,
+        iterations=search.iterations,
+        seed=derive_seed(seed, "optimise", label),
+        integrality=True,
+    )
+    return Search(
+        settings=[Setting(*map(int, best)) for best in result.x_history],
+        fitness=result.history.tolist(),
+        evaluations=result.nfev,
+        computed=score.cache_info().misses,
+    )

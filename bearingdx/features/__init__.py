@@ -1,0 +1,1 @@
+"""From the modes of a window to a row of named numbers."""

@@ -1,0 +1,76 @@
+"""The search and the features as one scikit-learn transformer."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from bearingdx.decomposition.bank import make_bank
+from bearingdx.decomposition.search import search_setting, spread_rows
+from bearingdx.features.extractor import Extractor
+from bearingdx.indicators import Array
+from bearingdx.params.method import DecomposeOptions, FeatureOptions, OptimiseOptions, VmdOptions
+
+
+class BankFeatures(TransformerMixin, BaseEstimator):
+    """Search a VMD setting per class, then describe every window under all of them.
+
+    ``fit`` takes windows, ``(count, n)``, and their labels. ``transform`` takes no labels, so in a
+    pipeline under cross-validation a test window's class cannot pick its setting.
+
+    The options are the sections of a method in ``params.yaml``, as objects from
+    :mod:`bearingdx.params.method` or as dictionaries. They default to those of ``gjo-cnn-svm``.
+
+    Attributes
+    ----------
+    bank_
+        The settings found.
+    """
+
+    def __init__(
+        self,
+        *,
+        vmd: VmdOptions | dict[str, Any] | None = None,
+        optimise: OptimiseOptions | dict[str, Any] | None = None,
+        decompose: DecomposeOptions | dict[str, Any] | None = None,
+        features: FeatureOptions | dict[str, Any] | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.vmd = vmd
+        self.optimise = optimise
+        self.decompose = decompose
+        self.features = features
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        windows, labels = validate_data(self, X, y, dtype=np.float32)
+        options = VmdOptions.model_validate(self.vmd or {})
+        search = OptimiseOptions.model_validate(self.optimise or {})
+        self.bank_ = make_bank(
+            search_setting(
+                label, windows[rows], search=search, options=options, seed=self.random_state
+            ).settings[-1]
+            for label, rows in spread_rows(labels, search.windows).items()
+        )
+        self._extractor = Extractor(
+            self.bank_,
+            options,
+            DecomposeOptions.model_validate(self.decompose or {}),
+            FeatureOptions.model_validate(self.features or {}),
+        )
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        check_is_fitted(self)
+        return self._extractor(validate_data(self, X, dtype=np.float32, reset=False))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        check_is_fitted(self)
+        return np.array(list(self._extractor.columns(np.empty((0, self.n_features_in_)))), object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

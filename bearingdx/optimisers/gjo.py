@@ -1,0 +1,47 @@
+"""Golden jackal optimisation, as in section 2.1 of the GJO paper."""
+
+from collections.abc import Iterator
+from math import gamma, pi, sin
+
+import numpy as np
+
+from bearingdx.optimisers.problem import Array, Problem
+
+# The paper prints 0.5, with which |E| never reaches 1 and the jackals never explore.
+_START_ENERGY = 1.5
+_BETA = 1.5
+# Equation 11.
+_SIGMA = (
+    gamma(1 + _BETA)
+    * sin(pi * _BETA / 2)
+    / (gamma((1 + _BETA) / 2) * _BETA * 2 ** ((_BETA - 1) / 2))
+) ** (1 / _BETA)
+
+
+def search(
+    problem: Problem, population: int, iterations: int, rng: np.random.Generator
+) -> Iterator[None]:
+    """Move all prey around the two best positions so far, the male and the female jackal."""
+    prey = problem.sample(population, rng)
+    pair, pair_values = prey[:0], np.empty(0)
+    for iteration in range(iterations):
+        positions = np.concatenate([pair, prey])
+        values = np.concatenate([pair_values, problem.evaluate(prey)])
+        # The female is the best that is strictly worse than the male, if there is one.
+        leaders = np.resize(np.unique(values, return_index=True)[1], 2)
+        pair, pair_values = positions[leaders], values[leaders]
+        yield
+        energy = _START_ENERGY * (1 - iteration / iterations) * rng.uniform(-1, 1, prey.shape)
+        prey = problem.clip(hunt(prey, pair, energy, 0.05 * levy_steps(prey.shape, rng)))
+
+
+def hunt(prey: Array, pair: Array, energy: Array, levy: Array) -> Array:
+    """Apply equations 4 and 5 where ``|energy| >= 1``, else 13 and 14, and average them (12)."""
+    jackals = pair[:, None]
+    distance = np.where(np.abs(energy) >= 1, jackals - levy * prey, levy * jackals - prey)
+    return (jackals - energy * np.abs(distance)).mean(axis=0)
+
+
+def levy_steps(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Draw by Mantegna's method: equation 10, with normal draws where the paper prints uniform."""
+    return rng.normal(0, _SIGMA, shape) / np.abs(rng.standard_normal(shape)) ** (1 / _BETA)

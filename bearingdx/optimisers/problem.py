@@ -1,0 +1,62 @@
+"""What every optimiser sees of a problem: a box to sample and a population to evaluate."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bearingdx.errors import InputError
+
+Array = NDArray[np.float64]
+
+
+class Problem:
+    """A bounded objective that counts its evaluations and remembers the best of them.
+
+    Optimisers move in continuous space. An integer variable is rounded only for the objective, and
+    its range is widened by a half at each end so that every value gets an equal share.
+    """
+
+    def __init__(
+        self, objective: Callable[[Array], ArrayLike], bounds: ArrayLike, integrality: ArrayLike
+    ) -> None:
+        box = np.asarray(bounds, np.float64)
+        if box.ndim != 2 or box.shape[1] != 2 or not box.size or not np.isfinite(box).all():
+            raise InputError(f"bounds must be finite (low, high) pairs, got {bounds!r}")
+        if np.shape(integrality) not in ((), (len(box),)):
+            raise InputError(f"integrality must have one flag per variable, got {integrality!r}")
+        self._objective = objective
+        self._integer = np.asarray(integrality, bool)
+        self._least = np.where(self._integer, np.ceil(box[:, 0]), box[:, 0])
+        self._most = np.where(self._integer, np.floor(box[:, 1]), box[:, 1])
+        if (self._least > self._most).any():
+            raise InputError(f"bounds must leave each variable a value to take, got {bounds!r}")
+        self.low = self._least - 0.5 * self._integer
+        self.high = self._most + 0.5 * self._integer
+        self.evaluations = 0
+        self.best_x = np.full(len(box), np.nan)
+        self.best_value = np.inf
+
+    def sample(self, population: int, rng: np.random.Generator) -> Array:
+        """Draw ``(population, variables)`` positions uniformly from the box."""
+        return rng.uniform(self.low, self.high, (population, self.low.size))
+
+    def clip(self, positions: Array) -> Array:
+        return np.clip(positions, self.low, self.high)
+
+    def evaluate(self, positions: Array) -> Array:
+        """Return one value per row. NaN counts as worse than any number."""
+        candidates = np.where(self._integer, np.rint(positions), positions)
+        candidates = np.clip(candidates, self._least, self._most)
+        values = np.asarray(self._objective(candidates.copy()), np.float64)
+        if values.size != len(positions):
+            raise InputError(
+                f"objective must give one number per candidate, got shape {values.shape} "
+                f"for {len(positions)} candidates"
+            )
+        values = np.where(np.isnan(values), np.inf, values).ravel()
+        best = values.argmin()
+        if values[best] < self.best_value or not self.evaluations:
+            self.best_x, self.best_value = candidates[best], float(values[best])
+        self.evaluations += len(positions)
+        return values

@@ -1,0 +1,34 @@
+"""The data sets that ``dataset.name`` can pick, with their options."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, SerializeAsAny
+
+from bearingdx.params.section import Part, distinct, filled, one_of, part_of
+
+_SOME, _DISTINCT = AfterValidator(filled), AfterValidator(distinct)
+Rpm = Annotated[float, Field(ge=60, le=20_000)]
+
+
+class DemoOptions(Part):
+    target = "bearingdx.datasets.demo:Demo"
+    name: str = "demo"
+    bearings: int = Field(5, ge=1, le=1000)
+    rpm: Annotated[tuple[Rpm, ...], _SOME, _DISTINCT, Field(max_length=100)] = (1500, 1800)
+    seconds: float = Field(2.5, gt=0, le=600)
+
+
+class CwruOptions(Part):
+    target = "bearingdx.datasets.cwru:Cwru"
+    name: str = "cwru"
+    # Where the files lie cannot change a result, so these two stay out of the stamps.
+    source: str | None = Field(None, exclude=True)
+    url: str = Field("https://engineering.case.edu/sites/default/files/", exclude=True)
+    loads: Annotated[tuple[Literal[0, 1, 2, 3], ...], _SOME] = (0,)
+    sizes: Annotated[tuple[Literal[7, 14, 21, 28], ...], _SOME] = (7, 14, 21)
+    healthy: bool = True
+    label_by: Annotated[str, one_of(("size", "fault"))] = "size"
+
+
+DATASETS = (DemoOptions, CwruOptions)
+DatasetPart = Annotated[SerializeAsAny[Part], part_of(*DATASETS)]

@@ -1,0 +1,129 @@
+"""Read, edit and start ``params.yaml``, keeping its comments."""
+
+import io
+import json
+from collections.abc import Mapping, MutableMapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from bearingdx.errors import InputError
+from bearingdx.params.workspace import Params
+
+MAX_BYTES = 1_000_000
+
+_PLAINER = {
+    "Input should": "must",
+    "Tuple should": "must",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+    "a valid tuple": "a list, such as [a, b]",
+    "a valid integer": "a whole number",
+    "a valid boolean": "true or false",
+    "a valid": "a",
+}
+
+
+def read_params(path: Path, assignments: Sequence[str] = ()) -> Params:
+    """Validate the file. ``KEY=VALUE`` assignments are saved to it, but only if all is valid."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
+    try:
+        # UTF-8 alone, because DVC reads the same file.
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: save the file as UTF-8 ({error})") from None
+    document = _parse(text, str(path))
+    for assignment in assignments:
+        _assign(document, assignment)
+    params = _validate(document, str(path))
+    if assignments:
+        buffer = io.StringIO()
+        _yaml().dump(document, buffer)
+        draft = path.with_name(f".{path.name}.new")
+        draft.write_text(buffer.getvalue(), encoding="utf-8")
+        draft.replace(path.resolve())
+    return params
+
+
+def draft_params(dataset: str, source: Path | None) -> tuple[str, Params]:
+    """Return the commented text that a new workspace starts from, and what it says."""
+    from jinja2 import Template
+
+    template = files(__package__).joinpath("template.yaml").read_text(encoding="utf-8")
+    quoted = json.dumps(source and str(source), ensure_ascii=False)
+    text = Template(template, trim_blocks=True, keep_trailing_newline=True).render(
+        dataset=dataset, source=quoted
+    )
+    return text, _validate(_parse(text, "params.yaml"), "params.yaml")
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.width = 4096
+    yaml.preserve_quotes = True
+    yaml.representer.add_representer(
+        type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    return yaml
+
+
+def _parse(text: str, where: str) -> Any:
+    try:
+        return _yaml().load(text)
+    except (YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        problem = str(getattr(error, "problem", error))[:200]
+        raise InputError(f"{where}{line}: not valid YAML: {problem}") from None
+
+
+def _assign(document: Any, assignment: str) -> None:
+    dotted, equals, value = assignment.partition("=")
+    if not equals or not dotted.strip():
+        raise InputError(
+            f"--set must be KEY=VALUE, such as segment.window=1024, got {assignment!r}"
+        )
+    *parents, last = dotted.strip().split(".")
+    for key in parents:
+        if isinstance(document, MutableMapping):
+            # A copy, since a YAML alias would carry the edit into every method that shares it.
+            child = document.get(key, {})
+            document[key] = child.copy() if isinstance(child, dict) else child
+            document = document[key]
+    if not isinstance(document, MutableMapping):
+        raise InputError(f"--set {assignment}: {'.'.join(parents) or 'the file'} has no keys")
+    document[last] = _parse(value, f"--set {assignment}")
+
+
+def _validate(document: Any, where: str) -> Params:
+    if not isinstance(document, Mapping):
+        raise InputError(f"{where}: must hold `key: value` lines; `bearingdx init` writes them")
+    try:
+        return Params.model_validate(document)
+    except ValidationError as error:
+        problems = (f"{where}: {_explain(details)}" for details in error.errors())
+        raise InputError("\n".join(problems)) from None
+
+
+def _explain(details: ErrorDetails) -> str:
+    kind, problem = details["type"], details["msg"]
+    keys = [key for key in details["loc"] if isinstance(key, str)]
+    if kind == "key":
+        keys.append(details["ctx"]["key"])
+    elif kind == "missing":
+        problem = "is missing"
+    elif kind == "value_error":
+        problem = str(details["ctx"]["error"])
+    elif kind in ("model_type", "dict_type"):
+        problem = f"must hold keys, or {{}} for the defaults, got {details['input']!r:.80}"
+    else:
+        for jargon, plain in _PLAINER.items():
+            problem = problem.replace(jargon, plain)
+        problem = f"{problem.split(', unable')[0].split(', got')[0]}, got {details['input']!r:.80}"
+    return f"{'.'.join(keys)} {problem}"

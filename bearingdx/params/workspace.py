@@ -1,0 +1,90 @@
+"""The whole of ``params.yaml``."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from bearingdx.errors import suggest
+from bearingdx.params.datasets import DatasetPart
+from bearingdx.params.method import Method
+from bearingdx.params.section import Section, distinct, filled, key_error, must, one_of
+
+FORMAT_VERSION = 1
+SPLITS = ("auto", "time", "recording", "condition", "bearing")
+
+
+def _hertz(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    # One message for the whole union, in place of one for each of its members.
+    try:
+        return validate(value.strip().lower() if isinstance(value, str) else value)
+    except ValidationError:
+        raise ValueError(f"must be auto or from 1 to 10,000,000 Hz, got {value!r}") from None
+
+
+Hertz = Annotated[float, Field(ge=1, le=1e7)]
+Decibels = Annotated[float, Field(ge=-100, le=200)]
+
+
+class SegmentOptions(Section):
+    split: Annotated[str, one_of(SPLITS)] = "auto"
+    window: int = Field(2048, ge=64, le=2**20)
+    windows_per_recording: int = Field(120, ge=1, le=10**6)
+    max_overlap: float = Field(0.8, ge=0, le=0.99)
+    fs: Annotated[Hertz | Literal["auto"], WrapValidator(_hertz)] = "auto"
+    cutoff_hz: Annotated[Hertz | Literal["auto"] | None, WrapValidator(_hertz)] = "auto"
+    test_block: int = Field(5, ge=1, le=5)
+
+
+class EvaluateOptions(Section):
+    snr_db: Annotated[tuple[Decibels, ...], AfterValidator(distinct), Field(max_length=100)] = (
+        -4, -2, 2, 4,
+    )  # fmt: skip
+
+
+class ClusterOptions(Section):
+    """Where the work runs. Nothing here can change a result."""
+
+    workers: int | None = Field(None, ge=1, le=4096)
+    scheduler: str | None = None
+
+
+class Params(Section):
+    format_version: Annotated[
+        int,
+        AfterValidator(
+            must(lambda version: version == FORMAT_VERSION, "be 1 for this release of bearingdx")
+        ),
+    ] = FORMAT_VERSION
+    seed: int = Field(ge=0)
+    dataset: DatasetPart
+    segment: SegmentOptions
+    methods: Annotated[tuple[str, ...], AfterValidator(filled), AfterValidator(distinct)]
+    method: dict[str, Method]
+    evaluate: EvaluateOptions
+    cluster: ClusterOptions = ClusterOptions()
+
+    @model_validator(mode="after")
+    def _check_methods(self) -> Self:
+        for name in self.method:
+            # A method's name ends up in folder names, in DVC's dotted keys and in shell commands.
+            if not re.fullmatch(r"[a-z][a-z0-9_-]{0,63}", name):
+                raise key_error(
+                    "method",
+                    f"cannot define {name!r}: a name is a small letter, then up to 63 small "
+                    "letters, digits, - or _",
+                )
+        for name in self.methods:
+            if name not in self.method:
+                raise key_error(
+                    "methods",
+                    f"lists {name!r}, which `method` does not define; {suggest(name, self.method)}",
+                )
+        return self
