@@ -1,0 +1,142 @@
+"""Drive-end recordings of the Case Western Reserve University Bearing Data Center.
+
+``cwru.csv`` lists each file's variable, true sampling rate, fault, size in thousandths of an inch,
+load in horsepower and SHA-256. Outer-race faults are those at 6 o'clock, in the load zone.
+"""
+
+import csv
+import filecmp
+import hashlib
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bearingdx.errors import InputError
+from bearingdx.recording import Recording
+
+_RPM_AT_LOAD = (1797, 1772, 1750, 1730)
+# The largest official file has 16 MB.
+MAX_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    variable: str
+    fs: int
+    fault: str
+    size: int
+    load: int
+    sha256: str
+
+    @property
+    def bearing(self) -> str:
+        """One fault of one size is taken to be one physical bearing, at every load."""
+        return f"{self.fault}_{self.size:03}" if self.size else self.fault
+
+
+def catalogue() -> list[Entry]:
+    _, *rows = csv.reader(Path(__file__).with_suffix(".csv").read_text().splitlines())
+    return [
+        Entry(name, variable, int(fs), fault, int(size), int(load), sha256)
+        for name, variable, fs, fault, size, load, sha256 in rows
+    ]
+
+
+class Cwru:
+    """The chosen files, read from ``source`` or else downloaded into the user's cache."""
+
+    simulated = False
+    credit = "Case Western Reserve University Bearing Data Center"
+
+    def __init__(
+        self,
+        root: Path,
+        *,
+        source: str | None,
+        url: str,
+        loads: tuple[int, ...],
+        sizes: tuple[int, ...],
+        healthy: bool,
+        label_by: str,
+    ) -> None:
+        self._source = None if source is None else root / Path(source).expanduser()
+        self._url = url
+        self._by_size = label_by == "size"
+        self._entries = [
+            entry
+            for entry in catalogue()
+            if entry.load in loads and (entry.size in sizes if entry.size else healthy)
+        ]
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def files(self) -> dict[str, Path]:
+        """Find the files anywhere below the source, in any letter case."""
+        if self._source is None:
+            return {}  # Downloads are pinned by their checksums.
+        if not self._source.is_dir():
+            raise InputError(f"dataset.source must be a folder of CWRU files, got {self._source}")
+        found: dict[str, list[Path]] = {entry.name: [] for entry in self._entries}
+        for path in sorted(self._source.rglob("*.[mM][aA][tT]")):
+            if path.name.lower() in found and path.is_file():
+                found[path.name.lower()].append(path)
+        if missing := [name for name, paths in found.items() if not paths]:
+            raise InputError(
+                f"{self._source} lacks {', '.join(missing)}. Fetch each from {self._url}NAME into "
+                "that folder, or ask for fewer files with dataset.loads, sizes and healthy."
+            )
+        for first, *others in found.values():
+            if first.stat().st_size > MAX_BYTES:
+                raise InputError(f"{first}: larger than the limit of {MAX_BYTES:,} bytes")
+            for other in others:
+                if not filecmp.cmp(first, other, shallow=False):
+                    raise InputError(f"{first} and {other} differ; keep only one in the source")
+        return {name: paths[0] for name, paths in found.items()}
+
+    def recordings(self, seed: int) -> Iterator[Recording]:
+        from bearingdx.datasets.download import download
+
+        checksums = {entry.name: entry.sha256 for entry in self._entries}
+        paths = self.files() or download("cwru", self._url, checksums)
+        for entry in self._entries:
+            yield self._read(paths[entry.name], entry)
+
+    def _read(self, path: Path, entry: Entry) -> Recording:
+        from scipy.io import loadmat
+
+        content = path.read_bytes()
+        try:
+            variables = loadmat(io.BytesIO(content), squeeze_me=True)
+        except Exception as error:  # SciPy raises a dozen kinds for a damaged file.
+            raise InputError(f"{path}: not a readable MATLAB file ({error})") from error
+        signal = variables[_choose_variable(path, entry, list(variables))]
+        return Recording(
+            signal=signal,
+            fs=entry.fs,
+            name=entry.name,
+            label=entry.bearing if self._by_size else entry.fault,
+            bearing=entry.bearing,
+            condition=f"{entry.load} hp",
+            rpm=_RPM_AT_LOAD[entry.load],
+            as_published=hashlib.sha256(content).hexdigest() == entry.sha256,
+        )
+
+
+def _choose_variable(path: Path, entry: Entry, names: list[str]) -> str:
+    """Go by name, since the official 99.mat also holds recording 98; allow for a re-saved file."""
+    if entry.variable in names:
+        return entry.variable
+    candidates = [name for name in names if name.endswith("DE_time")]
+    if len(candidates) != 1:
+        held = ", ".join(name for name in names if not name.startswith("__")) or "nothing"
+        raise InputError(f"{path}: has no variable {entry.variable}; it holds {held}")
+    for other in catalogue():
+        if other.variable == candidates[0] and other.bearing != entry.bearing:
+            raise InputError(
+                f"{path}: should hold {entry.bearing}, but its variable {other.variable} shows it "
+                f"to be a duplicate of {other.name} ({other.bearing})"
+            )
+    return candidates[0]

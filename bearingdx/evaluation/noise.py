@@ -1,0 +1,23 @@
+"""White noise at a given signal-to-noise ratio."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def add_noise(windows: NDArray[Any], snr_db: float, seeds: Iterable[int]) -> NDArray[Any]:
+    """Add Gaussian noise at each window's own power over ``10^(snr_db / 10)``.
+
+    Equation 23 of the GJO paper. Power is taken about the window's mean, so that a sensor's offset
+    does not count as signal. ``windows`` is ``(count, n)``, with a seed per row: a window gets the
+    same noise in any batch.
+
+    >>> x = np.sin(np.arange(10_000.0))[None]
+    >>> round(float((add_noise(x, 0, [1]) - x).var() / x.var()), 1)
+    1.0
+    """
+    noise = [np.random.default_rng(seed).standard_normal(windows.shape[-1]) for seed in seeds]
+    level = windows.std(axis=-1, keepdims=True, dtype=np.float64) * 10 ** (-snr_db / 20)
+    return (windows + level * noise).astype(windows.dtype)

@@ -1,0 +1,149 @@
+"""A trained model: everything needed to go from a raw recording to a label."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bearingdx.classifiers.storage import dump_state, load_state
+from bearingdx.decomposition.bank import Bank, make_bank
+from bearingdx.errors import InputError
+from bearingdx.features.extractor import Extractor
+from bearingdx.params.method import Method
+from bearingdx.recording import Recording
+from bearingdx.segmentation.band import Band
+from bearingdx.segmentation.windows import cut
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A recording's label, by a vote of its windows."""
+
+    label: str
+    agreement: float
+    """The share of the windows that gave this label."""
+    starts: NDArray[np.int64]
+    """Each window's first sample, at the model's sampling rate."""
+    window_labels: NDArray[np.str_]
+
+
+@dataclass(frozen=True)
+class Model:
+    method: Method
+    band: Band
+    window: int
+    bank: Bank
+    classifier: Any
+
+    @classmethod
+    def untrained(cls, method: Method, band: Band, window: int, bank: Bank, seed: int) -> Self:
+        classifier = method.classifier.make(n_channels=len(bank), random_state=seed)
+        return cls(method, band, window, bank, classifier)
+
+    @property
+    def classes(self) -> list[str]:
+        return self.classifier.classes_.tolist()
+
+    @property
+    def extractor(self) -> Extractor:
+        return Extractor(self.bank, self.method.vmd, self.method.decompose, self.method.features)
+
+    def predict(self, recording: Recording) -> Prediction:
+        """Bring a recording to the model's rate and band, and label its consecutive windows.
+
+        The recording must be in the unit of the training data.
+        """
+        if not isinstance(recording, Recording):
+            raise InputError(
+                f"predict takes a Recording(signal, fs), got {type(recording).__name__}"
+            )
+        name, fs = recording.name, recording.fs
+        if not self.band.least_fs <= fs <= 1000 * self.band.fs:
+            raise InputError(
+                f"{name}: sampled at {fs:g} Hz, but the model needs from {self.band.least_fs:g} to "
+                f"{1000 * self.band.fs:g} Hz"
+            )
+        if not np.isfinite(recording.signal).all():
+            raise InputError(f"{name}: holds NaN or infinity")
+        signal = self.band.apply(recording.signal, fs)
+        if signal.size < self.window:
+            raise InputError(
+                f"{name}: lasts {recording.signal.size / fs:.3g} s, but a window takes "
+                f"{self.window / self.band.fs:.3g} s"
+            )
+        if recording.signal.min() == recording.signal.max():
+            raise InputError(f"{name}: is constant; the sensor may be dead")
+        starts = np.arange(0, signal.size - self.window + 1, self.window)
+        labels = self.predict_windows(cut(signal, starts, self.window))
+        names, votes = np.unique(labels, return_counts=True)
+        return Prediction(
+            str(names[votes.argmax()]), float(votes.max() / labels.size), starts, labels
+        )
+
+    def predict_windows(self, windows: ArrayLike) -> NDArray[np.str_]:
+        """Label ``(count, window)`` samples that are already at the model's rate and band."""
+        rows = np.asarray(windows)
+        if rows.ndim != 2 or rows.shape[1] != self.window:
+            raise InputError(f"windows must have shape (count, {self.window}), got {rows.shape}")
+        return self.classifier.predict(self.extractor(rows))
+
+    def save(self, folder: Path) -> None:
+        """Write ``model.json`` and the classifier's files. Nothing is pickled."""
+        folder.mkdir(parents=True)
+        files = dump_state(self.classifier)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+        description = {
+            "format_version": FORMAT_VERSION,
+            "classes": self.classes,
+            "band": asdict(self.band),
+            "window": self.window,
+            "bank": self.bank,
+            "seed": self.classifier.random_state,
+            "method": self.method.model_dump(mode="json"),
+            "sha256": {
+                name: hashlib.sha256(content).hexdigest() for name, content in files.items()
+            },
+        }
+        (folder / "model.json").write_text(json.dumps(description, indent=2) + "\n")
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    """Open a model folder, such as ``data/train/gjo-cnn-svm/model``. No code in it is run."""
+    folder = Path(path)
+
+    def verified(name: str) -> bytes:
+        content = (folder / name).read_bytes()
+        if hashlib.sha256(content).hexdigest() != description["sha256"][name]:
+            raise InputError(f"{folder / name}: damaged; it does not match its checksum")
+        return content
+
+    try:
+        description = json.loads((folder / "model.json").read_bytes())
+        if description["format_version"] != FORMAT_VERSION:
+            raise InputError(
+                f"{folder}: has format version {description['format_version']}, but this release "
+                f"reads {FORMAT_VERSION}; upgrade bearingdx"
+            )
+        model = Model.untrained(
+            Method.model_validate(description["method"]),
+            Band(**description["band"]),
+            description["window"],
+            make_bank(description["bank"]),
+            description["seed"],
+        )
+        load_state(model.classifier, verified)
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{folder}: not a readable model folder ({type(error).__name__}: {error})"
+        ) from error
+    return model
