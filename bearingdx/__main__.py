@@ -1,0 +1,5 @@
+"""``python -m bearingdx``."""
+
+from bearingdx.cli import main
+
+main()

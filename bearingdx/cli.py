@@ -1,0 +1,133 @@
+"""The command line. Each command imports what it needs, so that ``--help`` answers at once."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bearingdx.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bearingdx", prog_name="bearingdx")
+def main() -> None:
+    """Diagnose rolling-bearing faults from vibration.
+
+    \b
+    Example:
+      bearingdx init ws && cd ws && bearingdx run
+    """
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--dataset",
+    type=click.Choice(["demo", "cwru"], case_sensitive=False),
+    default="demo",
+    show_default=True,
+    help="Simulated bearings, or the papers' ten CWRU classes.",
+)
+@click.option(
+    "--source",
+    type=click.Path(path_type=Path),
+    help="The folder of recordings, which is only read. Without it, CWRU is downloaded.",
+)
+def init(folder: Path, dataset: str, source: Path | None) -> None:
+    """Make a workspace in DIR.
+
+    \b
+    Example:
+      bearingdx init ws --dataset cwru --source ~/cwru
+    """
+    from bearingdx.tasks.init import init_workspace
+
+    init_workspace(folder, dataset, source)
+    click.echo(f"Made a workspace in {folder}. Run `bearingdx run` or `dvc repro` there.")
+
+
+@main.command()
+@click.option(
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Edit params.yaml first. May be repeated.",
+)
+@click.option("--force", is_flag=True, help="Recompute every stage.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Use this Dask scheduler, not a local cluster."
+)
+def run(assignments: tuple[str, ...], force: bool, scheduler: str | None) -> None:
+    """Bring the workspace's results up to date.
+
+    \b
+    Example:
+      bearingdx run --set 'evaluate.snr_db=[-8, 0]'
+    """
+    from bearingdx.flows.launch import launch
+    from bearingdx.reporting.summary import summarise
+    from bearingdx.tasks.report import METRICS, PAGE
+
+    outcomes = launch(Path(), assignments, force=force, scheduler=scheduler)
+    computed = sum(outcome.status == "computed" for outcome in outcomes.values())
+    click.echo(summarise(json.loads(Path(METRICS.path).read_bytes())))
+    click.echo(
+        f"Stages: {computed} computed, {len(outcomes) - computed} cached. Report: {PAGE.path}"
+    )
+
+
+@main.command()
+def status() -> None:
+    """Show what a run would recompute, and why.
+
+    \b
+    Example:
+      bearingdx status
+    """
+    from bearingdx.tasks.runner import Runner
+    from bearingdx.tasks.workspace import read_workspace
+
+    runner = Runner(read_workspace(Path()))
+    stale, width = runner.survey(), max(map(len, runner.stages))
+    for name, each in runner.stages.items():
+        if name not in stale:
+            verdict = "up to date"
+        elif stale[name]:
+            verdict = f"will run: {'; '.join(stale[name])}"
+        else:
+            verdict = f"may run, if {runner.waits_for(each)[-1]} gives new outputs"
+        click.echo(f"{name:{width}}  {verdict}")
+
+
+@main.command()
+@click.argument("name")
+def stage(name: str) -> None:
+    """Run one stage unless it is up to date. This is what DVC calls.
+
+    \b
+    Example:
+      bearingdx stage train@gjo-cnn-svm
+    """
+    from bearingdx.tasks.cluster import Cluster
+    from bearingdx.tasks.fingerprints import FINGERPRINT, refresh_fingerprints
+    from bearingdx.tasks.runner import Runner
+    from bearingdx.tasks.workspace import lock_workspace
+
+    with lock_workspace(Path()) as workspace, Cluster(workspace.params.cluster) as cluster:
+        runner = Runner(workspace)
+        if name == FINGERPRINT:
+            refresh_fingerprints(runner)
+        else:
+            outcome = runner.run(runner.stage(name), cluster)
+            click.echo(f"{name}: {outcome.status} in {outcome.seconds:.1f} s")

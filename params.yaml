@@ -1,0 +1,61 @@
+# The parameters of a bearingdx workspace. Edit them here, or with `bearingdx run --set KEY=VALUE`.
+# Only the stages that a change touches will rerun; `bearingdx status` shows which.
+format_version: 1
+
+seed: 0  # the simulator, the split, the searches, the networks and the noise all derive from it
+
+dataset:
+  name: demo  # simulated: healthy, inner, outer, ball, cage and inner+outer
+  bearings: 5  # per class, each with its own severity and resonances
+  rpm: [1500, 1800]  # every bearing is recorded once at each speed
+  seconds: 2.5
+
+segment:
+  split: auto  # time, recording, condition, bearing, or auto: the strictest that the data allows
+  window: 2048  # samples
+  windows_per_recording: 20  # at most, spread evenly
+  max_overlap: 0.8  # between neighbouring windows; windows of different parts never overlap
+  fs: auto  # the common sampling rate in Hz; auto: the lowest among the recordings
+  cutoff_hz: auto  # the common low-pass; auto: a third of the rate if rates are mixed; null: none
+  test_block: 5  # which fifth of each recording a time split tests on
+
+methods: [gjo-cnn-svm]  # which of the methods below to run
+
+method:
+  gjo-cnn-svm:
+    vmd:
+      tau: 0.0  # step of the dual ascent; 0 leaves noise out of the modes
+      tol: 1.0e-07  # stop when the modes' relative squared changes sum to less
+      max_iter: 500
+      init: uniform  # starting centres: uniform or zero
+    optimise:  # searches a setting (K, alpha) per class; together they are the bank
+      optimiser: gjo
+      population: 20
+      iterations: 20
+      n_modes: [3, 10]  # the range of K
+      alpha: [100, 2500]
+      fitness: envelope-entropy
+      windows: 4  # training windows per class that the fitness is averaged over
+    decompose:  # every window under every setting of the bank
+      selection:
+        name: kurtosis-correlation  # sum the impulsive modes that resemble the window
+        least_kurtosis: 3.0
+      statistics:
+        name: time-domain  # mean, variance, peak, kurtosis, RMS and four shape factors
+    features:
+      log_scale: true  # use the logarithm of each statistic's magnitude
+      exclude: []  # statistics to leave out; [mean] hides the sensor's offset from the classifier
+    classifier:
+      name: cnn-svm
+      learning_rate: 0.01
+      epochs: 150  # at most
+      patience: 50  # stop after this many epochs without a better validation loss
+      batch_size: 64
+      svm_c: [1, 10, 100]  # the SVM's penalty is chosen from these on validation data
+
+evaluate:
+  snr_db: [-4, -2, 2, 4]  # white noise added to the test windows
+
+cluster:  # cannot change a result
+  workers: null  # threads of the local Dask cluster; null: one per core
+  scheduler: null  # the address of a running Dask scheduler to use instead

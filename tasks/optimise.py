@@ -1,0 +1,45 @@
+"""Search a VMD setting for each class, on training windows only. Together they form the bank."""
+
+from dataclasses import asdict
+from functools import partial
+
+from bearingdx.tasks.stage import Job, Stage
+
+
+def run(job: Job) -> None:
+    import numpy as np
+    import pandas as pd
+
+    from bearingdx.decomposition.bank import make_bank
+    from bearingdx.decomposition.search import search_setting, spread_rows
+    from bearingdx.decomposition.vmd import vmd
+
+    method = job.method
+    labels = pd.read_parquet(job.input("data/segment/train/windows.parquet")).label.to_numpy()
+    windows = np.load(job.input("data/segment/train/windows.npy"), mmap_mode="r")
+    chosen = {
+        label: np.array(windows[rows])
+        for label, rows in spread_rows(labels, method.optimise.windows).items()
+    }
+    search = partial(
+        search_setting, search=method.optimise, options=method.vmd, seed=job.params.seed
+    )
+    searches = list(job.cluster.map(search, chosen.items(), len(chosen), job.stage.name))
+
+    job.write_json("bank.json", make_bank(found.settings[-1] for found in searches))
+    job.write_json("searches.json", dict(zip(chosen, map(asdict, searches), strict=True)))
+    # For the report: a window of each class, followed by its modes at that class's setting.
+    examples = [
+        np.vstack([own[0], vmd(own[0], *found.settings[-1], **dict(method.vmd)).modes])
+        for own, found in zip(chosen.values(), searches, strict=True)
+    ]
+    np.savez(job.output("examples.npz"), *examples)
+
+
+STAGE = Stage(
+    "optimise@{method}",
+    run,
+    params=("seed", "method.{method}.vmd", "method.{method}.optimise"),
+    inputs=("data/segment/train", "data/validate/passed"),
+    parts=lambda params, name: params.method[name].optimise.targets,
+)

@@ -1,0 +1,165 @@
+"""Decide whether a stage must run, and if so run it without ever exposing half an output."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, Literal
+
+from bearingdx.errors import InputError, suggest
+from bearingdx.tasks.cluster import Cluster
+from bearingdx.tasks.code import fingerprint
+from bearingdx.tasks.graph import stages_for
+from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stamp import STAMP, Recipe, Stamp, hash_file
+from bearingdx.tasks.workspace import Workspace
+
+_SCRATCH = "data/.scratch"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["computed", "cached"]
+    seconds: float
+
+
+class Runner:
+    """The stages of one workspace. It looks at each file once, so it serves a single run."""
+
+    def __init__(self, workspace: Workspace, *, force: bool = False) -> None:
+        self.root, self.params = workspace.root, workspace.params
+        self.stages = {stage.name: stage for stage in stages_for(self.params.methods)}
+        self._force = force
+        self._values = self.params.model_dump(mode="json")
+        self._own_recipes: dict[str, Recipe] = {}
+        self._current: dict[str, Stamp] = {}
+
+    def stage(self, name: str) -> Stage:
+        if name not in self.stages:
+            raise InputError(f"there is no stage {name!r}; {suggest(name, self.stages)}")
+        return self.stages[name]
+
+    def own_recipe(self, stage: Stage) -> Recipe:
+        """What a stage depends on, other than earlier stages."""
+        if stage.name not in self._own_recipes:
+            targets = (
+                target.partition(":")[0] for target in stage.parts(self.params, stage.method)
+            )
+            sections = {
+                key: reduce(dict.__getitem__, key.split("."), self._values) for key in stage.params
+            }
+            self._own_recipes[stage.name] = Recipe(
+                params=dict(_flatten(sections)),
+                code=fingerprint([stage.run.__module__, *targets]),
+                sources={
+                    name: hash_file(path)
+                    for name, path in stage.sources(self.params, self.root).items()
+                },
+                inputs={},
+            )
+        return self._own_recipes[stage.name]
+
+    def reasons(self, stage: Stage) -> list[str]:
+        """Why a stage must run, whatever the stages that it waits for produce."""
+        if stage.name in self._current:
+            return []
+        stamp = Stamp.read(self.root / stage.folder)
+        recipe, waiting = self._recipe(stage), self.waits_for(stage)
+        if stamp is None:
+            return ["no output yet"]
+        if waiting:  # Its inputs are not settled yet, so they cannot be compared.
+            recipe = recipe.model_copy(update={"inputs": stamp.recipe.inputs})
+        reasons = list(recipe.differences(stamp.recipe)) or list(stamp.damage(self.root))
+        if not reasons and not waiting:
+            self._current[stage.name] = stamp
+        return reasons
+
+    def waits_for(self, stage: Stage) -> list[str]:
+        """The stages that it reads from and that are not current."""
+        return [name for name in self._producers(stage) if name not in self._current]
+
+    def survey(self, *, before: Stage | None = None) -> dict[str, list[str]]:
+        """The reasons of every stage, in order. A stage that is current is left out."""
+        wanted = set(self.stages) if before is None else self._ancestors(before)
+        found = {name: self.reasons(stage) for name, stage in self.stages.items() if name in wanted}
+        return {name: reasons for name, reasons in found.items() if name not in self._current}
+
+    def run(self, stage: Stage, cluster: Cluster) -> Outcome:
+        """Bring a stage up to date. Its earlier outputs stay if it fails."""
+        started = time.perf_counter()
+        if stale := self.survey(before=stage):
+            name, reasons = next(iter(stale.items()))
+            raise InputError(
+                f"{stage.name} needs {name}, which is out of date ({'; '.join(reasons)}). "
+                "`bearingdx run` brings every stage up to date."
+            )
+        reasons = ["forced"] if self._force else self.reasons(stage)
+        if not reasons:
+            return Outcome("cached", time.perf_counter() - started)
+        print(f"{stage.name}: {'; '.join(reasons)}", file=sys.stderr, flush=True)
+        self._build(stage, cluster)
+        return Outcome("computed", time.perf_counter() - started)
+
+    def _build(self, stage: Stage, cluster: Cluster) -> None:
+        scratch, recipe = self.root / _SCRATCH, self._recipe(stage)
+        shutil.rmtree(scratch, ignore_errors=True)  # A killed run may have left it.
+        job = Job(stage, self.params, self.root, scratch, cluster)
+        try:
+            stage.run(job)
+            files = sorted(path for path in scratch.rglob("*") if path.is_file())
+            stamp = Stamp(
+                recipe=recipe,
+                outputs={path.relative_to(scratch).as_posix(): hash_file(path) for path in files},
+            )
+            job.write_json(STAMP, stamp.model_dump())
+            # The folder goes last: until its stamp arrives, the stage counts as out of date.
+            for name in (*(each.path for each in stage.published), stage.folder):
+                target = self.root / name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if target.exists() and name == stage.folder:
+                    shutil.move(target, scratch / "replaced")
+                shutil.move(scratch / name, target)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        # What comes later may have been current for the old outputs.
+        later = {name for name in self._current if stage.name in self._ancestors(self.stages[name])}
+        self._current = {name: kept for name, kept in self._current.items() if name not in later}
+        self._current[stage.name] = stamp
+
+    def _recipe(self, stage: Stage) -> Recipe:
+        inputs = {
+            path: digest
+            for name in self._producers(stage)
+            if name in self._current
+            for path, digest in self._current[name].outputs.items()
+            if any(_within(path, declared) for declared in stage.inputs)
+        }
+        return self.own_recipe(stage).model_copy(update={"inputs": inputs})
+
+    def _producers(self, stage: Stage) -> list[str]:
+        return [
+            other.name
+            for other in self.stages.values()
+            if any(_within(path, other.folder) for path in stage.inputs)
+        ]
+
+    def _ancestors(self, stage: Stage) -> set[str]:
+        found = set(self._producers(stage))
+        for other in reversed(self.stages.values()):
+            if other.name in found:
+                found.update(self._producers(other))
+        return found
+
+
+def _within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

@@ -1,0 +1,68 @@
+"""Bring the recordings to one band, split them, and cut each part's windows."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from bearingdx.segmentation import PARTS
+from bearingdx.tasks.stage import Job, Published, Stage
+
+if TYPE_CHECKING:
+    from bearingdx.segmentation.split import Split
+
+SPLIT = Published("split.json", in_git=True)
+
+
+def run(job: Job) -> None:
+    import numpy as np
+    import pandas as pd
+
+    from bearingdx.progress import progress
+    from bearingdx.segmentation.band import Band
+    from bearingdx.segmentation.split import choose_split
+    from bearingdx.segmentation.windows import cut, plan_windows
+
+    options = job.params.segment
+    recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
+    band = Band.choose(recordings.fs.tolist(), options.fs, options.cutoff_hz)
+    split = choose_split(
+        recordings, options.split, seed=job.params.seed, earlier=_earlier_split(job)
+    )
+    plan = plan_windows(recordings, split, band, options)
+
+    for part in PARTS:
+        table = plan[plan.part == part].drop(columns="part").reset_index(drop=True)
+        table.to_parquet(job.output(f"{part}/windows.parquet"))
+        shape = (len(table), options.window)
+        np.lib.format.open_memmap(job.output(f"{part}/windows.npy"), "w+", np.float32, shape)
+    # Recordings are in the same order as in the plan, so each one's windows follow the last's.
+    written = dict.fromkeys(PARTS, 0)
+    by_name = recordings.set_index("recording")
+    for name, own in progress(plan.groupby("recording", sort=False), len(recordings), "segment"):
+        raw = np.load(job.input(f"data/ingest/{by_name.signal[name]}"))
+        signal = band.apply(raw, by_name.fs[name])
+        for part, starts in own.groupby("part").start:
+            # Mapped afresh each time, so that written pages do not pile up in memory.
+            store = np.load(job.output(f"{part}/windows.npy"), mmap_mode="r+")
+            store[written[part] :][: len(starts)] = cut(signal, starts.to_numpy(), options.window)
+            written[part] += len(starts)
+
+    job.write_json("windowing.json", {"band": asdict(band), "window": options.window})
+    job.write_json("split.json", split.model_dump())
+    job.write_json(SPLIT, split.model_dump())
+
+
+def _earlier_split(job: Job) -> "Split | None":
+    from bearingdx.segmentation.split import Split
+
+    # The folder's own copy stands in if the published one was lost.
+    for path in (SPLIT.path, f"{job.stage.folder}/split.json"):
+        try:
+            return Split.model_validate_json((job.root / path).read_bytes())
+        except (OSError, ValueError):
+            continue
+    return None
+
+
+STAGE = Stage(
+    "segment", run, params=("seed", "segment"), inputs=("data/ingest",), published=(SPLIT,)
+)

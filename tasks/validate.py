@@ -1,0 +1,85 @@
+"""Hold recordings and windows to the rules, and stop the run if the result would be wrong."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from bearingdx.segmentation import PARTS
+from bearingdx.tasks.stage import Job, Stage
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def run(job: Job) -> None:
+    from bearingdx.validation.measures import count_classes
+    from bearingdx.validation.rules import judge, stop_if_wrong
+
+    windows = _measure_windows(job)
+    recordings = _measure_recordings(job, windows)
+    classes = count_classes(recordings, windows)
+    findings = judge({"recordings": recordings, "windows": windows, "classes": classes})
+    stop_if_wrong(findings)
+    job.write_json("findings.json", [asdict(finding) for finding in findings])
+    job.write_json("classes.json", classes[["label", "part", "windows"]].to_dict("records"))
+    # Its content never changes, so later stages wait for it without rerunning for a new warning.
+    job.output("passed").write_text("No rule that stops a run was broken.\n")
+
+
+def _measure_windows(job: Job) -> "pd.DataFrame":
+    import numpy as np
+    import pandas as pd
+
+    from bearingdx.validation.measures import measure_windows, relative_levels
+
+    tables = []
+    for part in PARTS:
+        table = pd.read_parquet(job.input(f"data/segment/{part}/windows.parquet"))
+        samples = np.load(job.input(f"data/segment/{part}/windows.npy"), mmap_mode="r")
+        tables.append(table.join(measure_windows(samples)).assign(part=part))
+    windows = pd.concat(tables, ignore_index=True)
+    return windows.assign(file=windows.recording, level=relative_levels(windows))
+
+
+def _measure_recordings(job: Job, windows: "pd.DataFrame") -> "pd.DataFrame":
+    import numpy as np
+    import pandas as pd
+
+    from bearingdx.progress import progress
+    from bearingdx.segmentation.band import Band
+    from bearingdx.validation.duplicates import DuplicateFinder
+    from bearingdx.validation.measures import measure_signal, shared_samples
+
+    recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
+    windowing = job.read_json("data/segment/windowing.json")
+    split = job.read_json("data/segment/split.json")
+    band, finder = Band(**windowing["band"]), DuplicateFinder()
+    rows_of = windows.groupby("recording").indices
+
+    rows = []
+    for row in progress(recordings.itertuples(), len(recordings), job.stage.name):
+        signal = np.load(job.input(f"data/ingest/{row.signal}"))
+        own = windows.iloc[rows_of.get(row.recording, [])]
+        parts = set(own.part)
+        unserved = [part for part in split["roles"][row.recording].split("+") if part not in parts]
+        rows.append(
+            {
+                **measure_signal(signal),
+                "repeats": finder.add(row.recording, signal),
+                "too_short_for": unserved[0] if unserved else None,
+                "shared": shared_samples(own, windowing["window"], band.reach(row.fs)),
+                "tested": "test" in parts,
+            }
+        )
+    table = recordings.join(pd.DataFrame(rows))
+    group = table["recording" if split["kind"] == "time" else split["kind"]]
+    return table.assign(
+        file=table.recording,
+        label=table.label.fillna(""),
+        split=split["kind"],
+        holds_band=table.fs >= band.least_fs,
+        same_band=(table.fs == band.fs) | (band.cutoff_hz is not None or table.fs.nunique() == 1),
+        group_whole=table.tested.groupby(group).transform("nunique") == 1,
+    )
+
+
+STAGE = Stage("validate", run, inputs=("data/ingest", "data/segment"))
