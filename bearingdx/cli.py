@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that ``--help`` answers at once."""
 
 import json
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,8 @@ def run(assignments: tuple[str, ...], force: bool, scheduler: str | None) -> Non
     from bearingdx.reporting.summary import summarise
     from bearingdx.tasks.report import METRICS, PAGE
 
+    # As for Ctrl-C: unwind, so that the temporary Prefect server is stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     outcomes = launch(Path(), assignments, force=force, scheduler=scheduler)
     computed = sum(outcome.status == "computed" for outcome in outcomes.values())
     click.echo(summarise(json.loads(Path(METRICS.path).read_bytes())))

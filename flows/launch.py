@@ -1,7 +1,9 @@
 """What ``bearingdx run`` does: the flow, on a Prefect server only if there is work for it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 from bearingdx.flows.sequence import run_stages
@@ -18,11 +20,16 @@ def launch(
 ) -> dict[str, Outcome]:
     with lock_workspace(folder, assignments) as workspace:
         runner = Runner(workspace)
-        if not runner.survey() and not force:
+        stale = runner.stages if force else runner.survey()
+        if not stale:
             return run_stages(runner)
+        modules = [
+            module for name in stale for module in runner.own_recipe(runner.stages[name]).code
+        ]
         _configure_prefect(workspace.root)
         from bearingdx.flows.pipeline import pipeline
 
+        _start_server(meanwhile=modules)
         outcomes = pipeline(str(workspace.root), force, scheduler)
         return {name: Outcome(**outcome) for name, outcome in outcomes.items()}
 
@@ -37,3 +44,23 @@ def _configure_prefect(root: Path) -> None:
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
     }
     os.environ.update(defaults | dict(os.environ))
+    # A company's proxy cannot reach a server on this machine.
+    bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if bypassed != "*":
+        os.environ["no_proxy"] = f"{bypassed},127.0.0.1" if bypassed else "127.0.0.1"
+
+
+def _start_server(*, meanwhile: Iterable[str]) -> None:
+    """Spend the seconds that the temporary server takes to start on importing the stages' code."""
+    from prefect.settings import get_current_settings
+
+    if get_current_settings().api.url:
+        return
+    from prefect.server.api.server import SubprocessASGIServer
+
+    with ThreadPoolExecutor(1) as pool:
+        started = pool.submit(SubprocessASGIServer().start)
+        for module in meanwhile:
+            if not started.done():
+                import_module(module)
+        started.result()
