@@ -69,5 +69,5 @@ def _centred(x: Array) -> Array:
 
 
 def _dot(x: Array, y: Array) -> Array:
-    # Not BLAS, whose rounding depends on its number of threads.
-    return np.einsum("...i,...i->...", x, y)
+    # Not BLAS or einsum, whose rounding depends on the threads or on the size of the batch.
+    return (x * y).sum(axis=-1)

@@ -1,7 +1,7 @@
 """The pipeline as a Prefect flow, with a task per stage."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
@@ -39,4 +39,4 @@ def _as_task(runner: Runner, stage: Stage, cluster: Cluster) -> Outcome:
         outcome = runner.run(stage, cluster)
         return Completed(name="Cached", data=outcome) if outcome.status == "cached" else outcome
 
-    return run_stage()
+    return cast(Outcome, run_stage(return_state=True).result())

@@ -116,7 +116,10 @@ def vmd(
             alpha, tau, tol, max_iter, iterations[piece], converged[piece],
         )  # fmt: skip
         with np.errstate(over="ignore", invalid="ignore"):
-            np.multiply(idct(own_modes, overwrite_x=True), scales[..., None], out=own_modes)
+            waves = idct(own_modes, overwrite_x=True)
+            if not np.may_share_memory(waves, own_modes):  # SciPy may work in place, or may not.
+                own_modes[:] = waves
+            own_modes *= scales[..., None]
             np.subtract(rows[piece], own_modes.sum(axis=1, out=own_residual), out=own_residual)
 
     threads = max(1, min(threads, len(rows), modes.size // _WORTH_A_THREAD))

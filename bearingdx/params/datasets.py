@@ -1,13 +1,15 @@
 """The data sets that ``dataset.name`` can pick, with their options."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, Field, SerializeAsAny
 
-from bearingdx.params.section import Part, distinct, filled, one_of, part_of
+from bearingdx.params.section import Part, distinct, filled, must, one_of, part_of
 
 _SOME, _DISTINCT = AfterValidator(filled), AfterValidator(distinct)
 Rpm = Annotated[float, Field(ge=60, le=20_000)]
+Load = Annotated[int, Field(ge=0, le=3)]
+Size = Annotated[int, AfterValidator(must((7, 14, 21, 28).__contains__, "hold 7, 14, 21 or 28"))]
 
 
 class DemoOptions(Part):
@@ -24,8 +26,8 @@ class CwruOptions(Part):
     # Where the files lie cannot change a result, so these two stay out of the stamps.
     source: str | None = Field(None, exclude=True)
     url: str = Field("https://engineering.case.edu/sites/default/files/", exclude=True)
-    loads: Annotated[tuple[Literal[0, 1, 2, 3], ...], _SOME] = (0,)
-    sizes: Annotated[tuple[Literal[7, 14, 21, 28], ...], _SOME] = (7, 14, 21)
+    loads: Annotated[tuple[Load, ...], _SOME] = (0,)
+    sizes: Annotated[tuple[Size, ...], _SOME] = (7, 14, 21)
     healthy: bool = True
     label_by: Annotated[str, one_of(("size", "fault"))] = "size"
 

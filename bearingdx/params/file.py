@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Mapping, MutableMapping, Sequence
+from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, suggest
 from bearingdx.params.workspace import Params
 
 MAX_BYTES = 1_000_000
@@ -92,6 +93,10 @@ def _assign(document: Any, assignment: str) -> None:
     *parents, last = dotted.strip().split(".")
     for key in parents:
         if isinstance(document, MutableMapping):
+            if key not in document and get_close_matches(key, list(map(str, document)), cutoff=0.8):
+                raise InputError(
+                    f"--set {assignment}: no {key}; {suggest(key, list(map(str, document)))}"
+                )
             # A copy, since a YAML alias would carry the edit into every method that shares it.
             child = document.get(key, {})
             document[key] = child.copy() if isinstance(child, dict) else child

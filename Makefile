@@ -1,0 +1,25 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: run test lint benchmark
+
+run: .venv/installed
+	.venv/bin/bearingdx run
+
+test: lint
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+benchmark: .venv/installed
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[benchmark]'
+	.venv/bin/python benchmarks/vmd.py
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,68 @@
+import inspect
+
+import numpy as np
+import pytest
+import torch
+from sklearn.datasets import make_blobs
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from bearingdx import CnnSvmClassifier, InputError
+from bearingdx.classifiers.cnn_svm import build_cnn
+from bearingdx.params.method import CnnSvmOptions
+
+X, Y = make_blobs(200, 18, centers=4, cluster_std=4, random_state=0)
+
+
+def fit(y_val=Y[150:], **options):
+    model = CnnSvmClassifier(n_channels=2, **{"epochs": 12, **options})
+    return model.fit(X[:150], Y[:150], X_val=X[150:], y_val=y_val)
+
+
+@parametrize_with_checks([CnnSvmClassifier(epochs=8)])
+def test_passes_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_the_network_is_that_of_table_3():
+    network = build_cnn(10, 9, 4)
+    convolutions = [
+        (m.out_channels, *m.kernel_size) for m in network if isinstance(m, torch.nn.Conv1d)
+    ]
+    poolings = [(m.kernel_size, m.stride) for m in network if isinstance(m, torch.nn.MaxPool1d)]
+    assert convolutions == [(16, 3), (32, 2), (64, 2)]
+    assert poolings == [(3, 2), (2, 2), (2, 2)]
+    assert network[:-1](torch.zeros(3, 10, 9)).shape == (3, 128)
+
+
+def test_the_svm_learns_from_the_networks_output_and_the_scaler_from_training_rows_only():
+    model = fit()
+    assert model.score(X[150:], Y[150:]) > 0.9
+    assert model.svm_.shape_fit_ == (150, 128)
+    np.testing.assert_allclose(model.scaler_.mean_, X[:150].mean(axis=0))
+
+
+def test_stops_when_validation_stalls_and_keeps_the_best_epoch():
+    wrong = (Y[150:] + 1) % 4
+    short, long = fit(wrong, epochs=100, patience=3), fit(wrong, epochs=100, patience=6)
+    losses = [epoch["validation_loss"] for epoch in short.history_]
+    assert len(losses) == np.argmin(losses) + 1 + 3 == len(long.history_) - 3
+    for name, weights in short.weights_.items():
+        np.testing.assert_array_equal(weights, long.weights_[name])
+
+
+def test_the_seed_decides_and_the_callers_generator_is_left_alone():
+    state = torch.get_rng_state()
+    assert fit().history_ == fit().history_ != fit(random_state=1).history_
+    assert torch.equal(state, torch.get_rng_state())
+
+
+def test_channels_must_divide_the_features():
+    with pytest.raises(InputError, match="n_channels must divide 18"):
+        CnnSvmClassifier(n_channels=4).fit(X, Y)
+
+
+def test_the_registered_defaults_are_the_estimators():
+    defaults = {
+        name: p.default for name, p in inspect.signature(CnnSvmClassifier).parameters.items()
+    }
+    assert CnnSvmOptions().make().get_params() == defaults

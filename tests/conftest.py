@@ -1,0 +1,41 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bearingdx.telemetry import disable_telemetry
+from tests.workspaces import compute, make_workspace, write_cwru_lookalike
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+disable_telemetry()
+# DVC starts `bearingdx` by name, and no test may reach a Prefect server of the developer's.
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ.pop("PREFECT_API_URL", None)
+_PREFECT_HOME = tempfile.TemporaryDirectory()
+os.environ["PREFECT_HOME"] = _PREFECT_HOME.name
+
+
+@pytest.fixture(scope="session")
+def real_cwru():
+    if not os.environ.get("BEARINGDX_TEST_DATA"):
+        pytest.skip("set BEARINGDX_TEST_DATA to a folder that holds cwru/ to test on real data")
+    return Path(os.environ["BEARINGDX_TEST_DATA"]) / "cwru"
+
+
+@pytest.fixture
+def source(tmp_path):
+    return write_cwru_lookalike(tmp_path / "source")
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A small workspace whose stages have all run. Copy it before changing it."""
+    root = tmp_path_factory.mktemp("finished") / "ws"
+    make_workspace(root, write_cwru_lookalike(root / "raw"), "dataset.source=raw")
+    compute(root)
+    return root

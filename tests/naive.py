@@ -1,0 +1,62 @@
+"""Slow, obvious versions of the fast routines."""
+
+import math
+
+import numpy as np
+
+
+def vmd(x, n_modes, alpha, *, tau=0.0, tol=0.0, max_iter=500, centres=None):
+    """Algorithm 2 of Dragomiretskiy and Zosso, on the complex spectrum of the mirrored signal."""
+    n, half = len(x), len(x) // 2
+    mirrored = np.concatenate([x[:half][::-1], x, x[half:][::-1]])
+    spectrum = np.fft.fft(mirrored)[:n]
+    f = np.arange(n) / (2 * n)
+    centres = 0.5 * np.arange(n_modes) / n_modes if centres is None else np.array(centres, float)
+    modes, multiplier = np.zeros((n_modes, n), complex), np.zeros(n, complex)
+    sweeps = 0
+    while sweeps < max_iter:
+        before = modes.copy()
+        for k in range(n_modes):
+            others = np.delete(modes, k, axis=0).sum(axis=0)
+            modes[k] = (spectrum - others + multiplier / 2) / (1 + alpha * (f - centres[k]) ** 2)
+            centres[k] = np.sum(f * abs(modes[k]) ** 2) / np.sum(abs(modes[k]) ** 2)
+        multiplier += tau * (spectrum - modes.sum(axis=0))
+        sweeps += 1
+        if sweeps > 1:
+            change = np.sum(abs(modes - before) ** 2, axis=1) / np.sum(abs(before) ** 2, axis=1)
+            if change.sum() < tol:
+                break
+    order = np.argsort(centres)
+    return np.fft.irfft(modes, 2 * n)[order, half : half + n], centres[order], sweeps
+
+
+def time_domain(x):
+    n = len(x)
+    mean = sum(x) / n
+    variance = sum((value - mean) ** 2 for value in x) / n
+    peak = max(abs(value) for value in x)
+    rms = math.sqrt(sum(value**2 for value in x) / n)
+    rectified = sum(abs(value) for value in x) / n
+    return {
+        "mean": mean,
+        "variance": variance,
+        "peak": peak,
+        "kurtosis": sum((value - mean) ** 4 for value in x) / n / variance**2,
+        "rms": rms,
+        "crest_factor": peak / rms,
+        "impulse_factor": peak / rectified,
+        "shape_factor": rms / rectified,
+        "clearance_factor": peak / (sum(math.sqrt(abs(value)) for value in x) / n) ** 2,
+    }
+
+
+def gjo_statistics(window, n_modes, alpha):
+    """The GJO paper's steps 2 to 4 for one window and one setting."""
+    modes, _, _ = vmd(window, n_modes, alpha, tol=1e-7)
+    correlations = [np.corrcoef(mode, window)[0, 1] for mode in modes]
+    kept = [
+        mode
+        for mode, correlation in zip(modes, correlations, strict=True)
+        if time_domain(mode)["kurtosis"] > 3 and correlation >= np.mean(correlations)
+    ]
+    return time_domain(sum(kept) if kept else modes[np.argmax(correlations)])

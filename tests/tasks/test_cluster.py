@@ -1,0 +1,61 @@
+import os
+import socket
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from bearingdx import InputError
+from bearingdx.params.workspace import ClusterOptions
+from bearingdx.tasks import cluster as module
+from bearingdx.tasks.cluster import Cluster
+from tests import naive
+from tests.workspaces import METHOD
+
+
+def test_results_come_in_order_without_drawing_all_arguments_first():
+    drawn = []
+    arguments = (drawn.append(n) or (n, 2) for n in range(100))
+    with Cluster(ClusterOptions(workers=2)) as cluster:
+        results = iter(cluster.map(pow, arguments, 100, "squares"))
+        assert next(results) == 0
+        assert len(drawn) <= 16
+        assert list(results) == [n * n for n in range(1, 100)]
+        sockets = psutil.Process().net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_a_given_scheduler_does_the_work():
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as theirs,
+        Cluster(ClusterOptions(scheduler=theirs.scheduler_address)) as cluster,
+    ):
+        assert list(cluster.map(os.getpid, [()], 1, "pid")) == [theirs.workers[0].pid]
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(module, "_PATIENCE_SECONDS", 0.5)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        with (
+            Cluster(ClusterOptions(scheduler=address)) as cluster,
+            pytest.raises(InputError, match=address),
+        ):
+            list(cluster.map(abs, [(1,)], 1, "abs"))
+
+
+def test_features_computed_on_dask_match_the_plain_version(finished):
+    table = pd.read_parquet(finished / f"data/features/{METHOD}/train.parquet")
+    windows = np.load(finished / "data/segment/train/windows.npy")
+    setting = table.columns[-1].split("_")[:2]
+    for row in (0, 100, len(table) - 1):
+        expected = naive.gjo_statistics(
+            windows[row].astype(float), *(int(text[1:]) for text in setting)
+        )
+        for name in ("rms", "kurtosis", "crest_factor"):
+            assert np.exp(table[f"{'_'.join(setting)}_log_{name}"][row]) == pytest.approx(
+                expected[name], rel=1e-3
+            )

@@ -1,0 +1,63 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bearingdx.params.file import read_params
+from bearingdx.tasks.dvc_file import dvc_yaml
+from bearingdx.tasks.init import init_workspace
+from tests.workspaces import METHOD, compute, shell
+
+REPOSITORY = Path(__file__).parents[2]
+AUTHOR = {
+    f"GIT_{who}_{what}": value
+    for who in ("AUTHOR", "COMMITTER")
+    for what, value in (("NAME", "test"), ("EMAIL", "test@example.com"))
+}
+
+
+def test_the_repositorys_dvc_yaml_is_the_generated_one():
+    hint = "run: python -m bearingdx.tasks.dvc_file > dvc.yaml"
+    assert (REPOSITORY / "dvc.yaml").read_text() == dvc_yaml(), hint
+    assert read_params(REPOSITORY / "params.yaml").methods
+
+
+@pytest.mark.parametrize(("ignored", "own_repository"), [("", False), ("ws\n", True)])
+def test_a_workspace_joins_the_repository_around_it_unless_that_ignores_it(
+    tmp_path, ignored, own_repository
+):
+    shell(tmp_path, "git", "init")
+    (tmp_path / ".gitignore").write_text(ignored)
+    init_workspace(tmp_path / "ws", "demo")
+    assert (tmp_path / "ws/.git").exists() == own_repository
+    assert f"train@{METHOD}" in shell(tmp_path / "ws", "dvc", "stage", "list").stdout
+    assert shell(tmp_path / "ws", "dvc", "config", "core.analytics").stdout.strip() == "false"
+
+
+def test_a_run_does_not_record_a_stage_that_the_user_added(finished, tmp_path):
+    root = shutil.copytree(finished, tmp_path / "ws")
+    shell(root, "dvc", "stage", "add", "-n", "mine", "-d", "reports/metrics.json", "echo mine")
+    shell(root, "bearingdx", "run")
+    assert set(json.loads(shell(root, "dvc", "status", "--json").stdout)) == {"fingerprint", "mine"}
+
+
+def test_dvc_restores_outputs_and_runs_experiments_with_metrics_and_plots(finished, tmp_path):
+    root, env = shutil.copytree(finished, tmp_path / "ws"), os.environ | AUTHOR
+    shell(root, "bearingdx", "run")
+    shell(root, "git", "add", "--all")
+    shell(root, "git", "commit", "--message", "baseline", env=env)
+    assert "data/ingest/" not in shell(root, "git", "ls-files").stdout
+
+    shutil.rmtree(root / "data/ingest")
+    shutil.rmtree(root / f"data/train/{METHOD}")
+    shell(root, "dvc", "checkout")
+    assert compute(root) == []
+
+    shell(root, "dvc", "exp", "run", "-S", "evaluate.snr_db=[-9]", env=env)
+    assert f"methods.{METHOD}.noise.-9" in shell(root, "dvc", "metrics", "diff").stdout
+    assert "evaluate.snr_db" in shell(root, "dvc", "params", "diff").stdout
+    plots = json.loads(shell(root, "dvc", "plots", "show", "--json").stdout)
+    assert not plots.get("errors")
+    assert len(plots["data"]) == 3

@@ -1,0 +1,73 @@
+"""Small workspaces on generated files, and the ways of running them."""
+
+import subprocess
+
+import numpy as np
+from scipy.io import savemat
+
+from bearingdx.datasets.cwru import catalogue
+from bearingdx.params.file import read_params
+from bearingdx.tasks.cluster import Cluster
+from bearingdx.tasks.init import init_workspace
+from bearingdx.tasks.runner import Runner
+from bearingdx.tasks.workspace import read_workspace
+
+METHOD = "gjo-cnn-svm"
+PER_METHOD = [
+    f"{stage}@{METHOD}" for stage in ("optimise", "decompose", "features", "train", "evaluate")
+]
+STAGES = ["ingest", "segment", "validate", *PER_METHOD, "report"]
+SMALL = (
+    "segment.window=256",
+    "segment.windows_per_recording=40",
+    "evaluate.snr_db=[0]",
+    f"method.{METHOD}.optimise.population=4",
+    f"method.{METHOD}.optimise.iterations=3",
+    f"method.{METHOD}.optimise.n_modes=[2, 4]",
+    f"method.{METHOD}.classifier.epochs=10",
+)
+PAPERS_FILES = [entry for entry in catalogue() if entry.load == 0 and entry.size < 28]
+
+
+def lookalike_signal(entry, seconds=1.0, seed=0):
+    """Noise with a tone that tells the class."""
+    rank = PAPERS_FILES.index(entry) + 1
+    time = np.arange(int(seconds * entry.fs)) / entry.fs
+    noise = np.random.default_rng([seed, rank]).normal(0, 0.1, time.size)
+    return noise + 0.1 * 1.4**rank * np.sin(2 * np.pi * 311.3 * rank * time)
+
+
+def write_cwru_lookalike(folder, signal=lookalike_signal):
+    """Generated signals under the names, variables and rates of the papers' ten files."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for entry in PAPERS_FILES:
+        savemat(folder / entry.name, {entry.variable: signal(entry)[:, None]})
+    return folder
+
+
+def make_workspace(root, source=None, *assignments):
+    init_workspace(root, "cwru" if source else "demo", source)
+    edit(root, *SMALL, *assignments)
+    return root
+
+
+def edit(root, *assignments):
+    return read_params(root / "params.yaml", assignments)
+
+
+def compute(root, until="report"):
+    """Run the stages in this process, and return the names of those that were computed."""
+    runner, computed = Runner(read_workspace(root)), []
+    with Cluster(runner.params.cluster) as cluster:
+        for name, stage in runner.stages.items():
+            if runner.run(stage, cluster).status == "computed":
+                computed.append(name)
+            if name == until:
+                break
+    return computed
+
+
+def shell(root, *command, expect=0, env=None):
+    done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, timeout=600)
+    assert done.returncode == expect, done.stdout + done.stderr
+    return done
