@@ -14,9 +14,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except (InputError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -81,7 +83,9 @@ def run(assignments: tuple[str, ...], force: bool, scheduler: str | None) -> Non
     from bearingdx.tasks.report import METRICS, PAGE
 
     # As for Ctrl-C: unwind, so that the temporary Prefect server is stopped too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     outcomes = launch(Path(), assignments, force=force, scheduler=scheduler)
     computed = sum(outcome.status == "computed" for outcome in outcomes.values())
     click.echo(summarise(json.loads(Path(METRICS.path).read_bytes())))

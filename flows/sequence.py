@@ -8,8 +8,7 @@ from bearingdx.tasks.cluster import Cluster
 from bearingdx.tasks.dvc_project import record_run
 from bearingdx.tasks.runner import Outcome, Runner
 from bearingdx.tasks.stage import Stage
-
-RUN_RECORD = "reports/run.json"
+from bearingdx.tasks.workspace import RUN_RECORD
 
 
 def run_stages(

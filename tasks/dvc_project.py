@@ -8,28 +8,36 @@ from pathlib import Path
 from bearingdx.tasks.dvc_file import dvc_yaml
 from bearingdx.tasks.fingerprints import refresh_fingerprints
 from bearingdx.tasks.runner import Runner
-from bearingdx.tasks.workspace import STATE
+from bearingdx.tasks.workspace import RUN_RECORD, SCRATCH, STATE
 from bearingdx.telemetry import disable_telemetry
 
-_STARTING_FILES = {
-    ".dvc/config": "[core]\n    analytics = false\n    check_update = false\n",
-    ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
+_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
+_IGNORED = {
+    ".gitignore": (f"/{STATE}/", f"/{SCRATCH}/", "/dvc_plots/", f"/{RUN_RECORD}"),
+    ".dvc/.gitignore": ("/config.local", "/tmp", "/cache"),
     # DVC writes a .gitignore beside each method's folder, which is no input of the report.
-    ".dvcignore": "__pycache__\n/data/.scratch\n/data/*/.gitignore\n",
-    f"{STATE}/.gitignore": "*\n",
+    ".dvcignore": ("__pycache__", f"/{SCRATCH}", "/data/*/.gitignore"),
 }
 
 
 def ensure_project(root: Path) -> None:
-    """Add whatever ``dvc repro`` needs and the folder lacks. No existing file is changed."""
-    if not (root / ".dvc").exists() and not _tracked_by_git(root):
-        from scmrepo.git import Git
-
-        Git.init(str(root), _backend="dulwich").close()
-    for name, text in {**_STARTING_FILES, "dvc.yaml": dvc_yaml()}.items():
+    """Add whatever ``dvc repro`` needs and the folder lacks. Nothing is overwritten."""
+    for name, text in {".dvc/config": _CONFIG, "dvc.yaml": dvc_yaml()}.items():
         if not (root / name).exists():
             (root / name).parent.mkdir(exist_ok=True)
             (root / name).write_text(text)
+    for name, patterns in _IGNORED.items():
+        path = root / name
+        content = path.read_bytes() if path.exists() else b""
+        if missing := [
+            each for each in map(str.encode, patterns) if each not in content.splitlines()
+        ]:
+            with path.open("ab") as file:
+                file.write(b"\n".join([b"", *missing, b""] if content else [*missing, b""]))
+    if b"no_scm" not in (root / ".dvc/config").read_bytes() and not _tracked_by_git(root):
+        from scmrepo.git import Git
+
+        Git.init(str(root), _backend="dulwich").close()
 
 
 def record_run(runner: Runner) -> None:
@@ -54,5 +62,5 @@ def _tracked_by_git(root: Path) -> bool:
     from scmrepo.git import Git
 
     with suppress(SCMError), closing(Git(str(root))) as git:
-        return not git.is_ignored(str(root / ".dvc"))
+        return Path(git.root_dir) == root or not git.is_ignored(str(root / ".dvc"))
     return False

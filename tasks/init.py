@@ -7,7 +7,7 @@ from bearingdx.params.file import draft_params
 from bearingdx.tasks.dvc_project import ensure_project
 from bearingdx.tasks.fingerprints import FOLDER
 from bearingdx.tasks.graph import stages_for
-from bearingdx.tasks.workspace import PARAMS
+from bearingdx.tasks.workspace import PARAMS, RUN_RECORD
 
 
 def init_workspace(folder: Path, dataset: str, source: Path | None = None) -> None:
@@ -19,7 +19,7 @@ def init_workspace(folder: Path, dataset: str, source: Path | None = None) -> No
     params.dataset.make(root).files()
 
     # A run replaces its outputs, so none of them may be something that the user already has.
-    owned = [PARAMS, "dvc.yaml", FOLDER]
+    owned = [PARAMS, "dvc.yaml", FOLDER, RUN_RECORD]
     for stage in stages_for(params.methods):
         owned += [stage.folder, *(each.path for each in stage.published)]
     if taken := [name for name in owned if (root / name).exists()]:

@@ -1,5 +1,6 @@
 """Decide whether a stage must run, and if so run it without ever exposing half an output."""
 
+import posixpath
 import shutil
 import sys
 import time
@@ -9,14 +10,13 @@ from functools import reduce
 from typing import Any, Literal
 
 from bearingdx.errors import InputError, suggest
+from bearingdx.params.section import Part
 from bearingdx.tasks.cluster import Cluster
 from bearingdx.tasks.code import fingerprint
 from bearingdx.tasks.graph import stages_for
 from bearingdx.tasks.stage import Job, Stage
 from bearingdx.tasks.stamp import STAMP, Recipe, Stamp, hash_file
-from bearingdx.tasks.workspace import Workspace
-
-_SCRATCH = "data/.scratch"
+from bearingdx.tasks.workspace import SCRATCH, Workspace
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,17 @@ class Runner:
     def own_recipe(self, stage: Stage) -> Recipe:
         """What a stage depends on, other than earlier stages."""
         if stage.name not in self._own_recipes:
-            targets = (
-                target.partition(":")[0] for target in stage.parts(self.params, stage.method)
-            )
+            targets = stage.parts(self.params, stage.method)
+            # The schema counts by its values, except for the code that hands a part its options.
+            modules = [
+                name for each in targets for name in (each.partition(":")[0], Part.__module__)
+            ]
             sections = {
                 key: reduce(dict.__getitem__, key.split("."), self._values) for key in stage.params
             }
             self._own_recipes[stage.name] = Recipe(
                 params=dict(_flatten(sections)),
-                code=fingerprint([stage.run.__module__, *targets]),
+                code=fingerprint([stage.run.__module__, *modules]),
                 sources={
                     name: hash_file(path)
                     for name, path in stage.sources(self.params, self.root).items()
@@ -103,7 +105,7 @@ class Runner:
         return Outcome("computed", time.perf_counter() - started)
 
     def _build(self, stage: Stage, cluster: Cluster) -> None:
-        scratch, recipe = self.root / _SCRATCH, self._recipe(stage)
+        scratch, recipe = self.root / SCRATCH, self._recipe(stage)
         shutil.rmtree(scratch, ignore_errors=True)  # A killed run may have left it.
         job = Job(stage, self.params, self.root, scratch, cluster)
         try:
@@ -114,19 +116,27 @@ class Runner:
                 outputs={path.relative_to(scratch).as_posix(): hash_file(path) for path in files},
             )
             job.write_json(STAMP, stamp.model_dump())
-            # The folder goes last: until its stamp arrives, the stage counts as out of date.
-            for name in (*(each.path for each in stage.published), stage.folder):
-                target = self.root / name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                if target.exists() and name == stage.folder:
-                    shutil.move(target, scratch / "replaced")
-                shutil.move(scratch / name, target)
+            self._install(stage, stamp)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
         # What comes later may have been current for the old outputs.
         later = {name for name in self._current if stage.name in self._ancestors(self.stages[name])}
         self._current = {name: kept for name, kept in self._current.items() if name not in later}
         self._current[stage.name] = stamp
+
+    def _install(self, stage: Stage, stamp: Stamp) -> None:
+        """Rename the outputs into place. No file is removed that the stage did not write."""
+        old = Stamp.read(self.root / stage.folder)
+        for name in old.outputs if old else ():
+            if name not in stamp.outputs and _within(posixpath.normpath(name), stage.folder):
+                (self.root / name).unlink(missing_ok=True)
+        # The stamp goes last: until it arrives, the stage counts as out of date.
+        for name in (*stamp.outputs, f"{stage.folder}/{STAMP}"):
+            target = self.root / name
+            if target.is_dir():
+                raise InputError(f"{target} is a folder, but {stage.name} writes a file there")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self.root / SCRATCH / name, target)
 
     def _recipe(self, stage: Stage) -> Recipe:
         inputs = {

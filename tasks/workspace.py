@@ -14,6 +14,8 @@ from bearingdx.params.file import read_params
 from bearingdx.params.workspace import Params
 
 PARAMS = "params.yaml"
+RUN_RECORD = "reports/run.json"
+SCRATCH = "data/.scratch"
 STATE = ".bearingdx"
 """Holds what belongs to this machine alone: the lock, and Prefect's database."""
 

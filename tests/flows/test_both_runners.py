@@ -3,10 +3,14 @@
 import json
 import os
 import shutil
+import signal
 import sqlite3
+import subprocess
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 from scipy.io import savemat
 
@@ -144,6 +148,25 @@ def test_bad_data_stops_the_flow_with_status_2_and_keeps_the_last_report(root):
     assert "Traceback" not in done.stderr
     assert json.loads((root / "reports/run.json").read_text())["unfinished"] == STAGES[2:]
     assert (root / "reports/index.html").read_bytes() == report
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_run_leaves_no_process_and_no_damage(root, name):
+    number = signal.Signals[name]
+    command = [*RUN, "--force"]
+    # The test runner may itself have been started with the signal ignored.
+    restore = partial(signal.signal, number, signal.SIG_DFL)
+    with psutil.Popen(
+        command, cwd=root, stderr=subprocess.PIPE, text=True, preexec_fn=restore
+    ) as run:
+        next(line for line in run.stderr if line.startswith(OPTIMISE))
+        servers = run.children(recursive=True)
+        run.send_signal(number)
+        run.communicate(timeout=120)
+    assert run.returncode == 1
+    assert servers
+    assert psutil.wait_procs(servers, timeout=10)[1] == []
+    assert "will run" not in shell(root, "bearingdx", "status").stdout
 
 
 def test_the_papers_ten_classes_reach_96_percent(real_cwru, tmp_path):

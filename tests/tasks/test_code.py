@@ -55,7 +55,7 @@ for name, stage in runner.stages.items():
         stage.run(Job(stage, runner.params, runner.root, Path(scratch), Inline()))
         sys.setprofile(None)
     # The schema stands in the stamp by its values.
-    ours = {m for m in ran if m.startswith("bearingdx") and not m.startswith("bearingdx.params")}
+    ours = {m for m in ran if m.startswith("bearingdx")} - {"bearingdx.params.method"}
     assert stage.run.__module__ in ours
     print(name, *sorted(ours - set(known)))
 """

@@ -36,6 +36,14 @@ def test_a_workspace_joins_the_repository_around_it_unless_that_ignores_it(
     assert shell(tmp_path / "ws", "dvc", "config", "core.analytics").stdout.strip() == "false"
 
 
+def test_a_copy_without_git_and_with_its_own_ignore_file_is_made_whole(finished, tmp_path):
+    root = shutil.copytree(finished, tmp_path / "ws", ignore=shutil.ignore_patterns(".git"))
+    (root / ".dvcignore").write_text("mine")
+    shell(root, "bearingdx", "run")
+    assert set(json.loads(shell(root, "dvc", "status", "--json").stdout)) == {"fingerprint"}
+    assert (root / ".dvcignore").read_text().splitlines()[0] == "mine"
+
+
 def test_a_run_does_not_record_a_stage_that_the_user_added(finished, tmp_path):
     root = shutil.copytree(finished, tmp_path / "ws")
     shell(root, "dvc", "stage", "add", "-n", "mine", "-d", "reports/metrics.json", "echo mine")

@@ -126,3 +126,11 @@ def test_the_report_leaves_other_files_in_its_folder_alone(root):
     (root / "reports/index.html").unlink()
     assert compute(root) == ["report"]
     assert (root / "reports/notes.txt").read_text() == "mine"
+
+
+def test_a_rerun_removes_its_own_obsolete_files_and_none_of_the_users(root):
+    (root / "raw").rename(root / "data/ingest/raw")
+    edit(root, "dataset.source=data/ingest/raw", "dataset.sizes=[7]")
+    assert compute(root, until="ingest") == ["ingest"]
+    assert len(list((root / "data/ingest/signals").iterdir())) == 4
+    assert len(list((root / "data/ingest/raw").iterdir())) == 10
