@@ -80,7 +80,8 @@ def _split_groups(
     roles[rest.index] = np.select(
         [is_validation, by_time], ["validation", "train+validation"], "train"
     )
-    return dict(zip(recordings.recording, roles, strict=True))
+    # A recording that is away for now finds its role again when it comes back.
+    return {**earlier, **dict(zip(recordings.recording, roles, strict=True))}
 
 
 def _hold_out(table: pd.DataFrame, part: str, *, share: float, seed: int) -> pd.Series:

@@ -93,6 +93,17 @@ def test_adding_recordings_moves_no_other(kind, bearings, arrivals, seed):
     assert tested.groupby(recordings[kind]).nunique().max() == 1
 
 
+def test_a_recording_that_comes_back_finds_its_role():
+    recordings = rig(10, 1)
+    first = choose_split(recordings, "bearing", seed=0)
+    away = next(name for name, role in first.roles.items() if role == "test")
+    second = choose_split(
+        recordings[recordings.recording != away], "bearing", seed=0, earlier=first
+    )
+    assert second.roles[away] == "test"
+    assert choose_split(recordings, "bearing", seed=0, earlier=second) == first
+
+
 def test_losing_a_classs_test_recording_draws_the_split_again():
     recordings = rig(4, 1)
     earlier = choose_split(recordings, "recording", seed=0)
