@@ -15,7 +15,7 @@ from bearingdx.decomposition.bank import Bank, make_bank
 from bearingdx.errors import InputError
 from bearingdx.features.extractor import Extractor
 from bearingdx.params.method import Method
-from bearingdx.recording import Recording
+from bearingdx.recording import DEAD_LEVEL, Recording
 from bearingdx.segmentation.band import Band
 from bearingdx.segmentation.windows import cut
 
@@ -81,7 +81,13 @@ class Model:
         if recording.signal.min() == recording.signal.max():
             raise InputError(f"{name}: is constant; the sensor may be dead")
         starts = np.arange(0, signal.size - self.window + 1, self.window)
-        labels = self.predict_windows(cut(signal, starts, self.window))
+        windows = cut(signal, starts, self.window)
+        levels = windows.std(axis=1, dtype=np.float64)
+        if (dead := starts[levels <= DEAD_LEVEL * levels.max()]).size:
+            raise InputError(
+                f"{name}: has no signal at {dead[0] / self.band.fs:.2f} s; cut that stretch out"
+            )
+        labels = self.predict_windows(windows)
         names, votes = np.unique(labels, return_counts=True)
         return Prediction(
             str(names[votes.argmax()]), float(votes.max() / labels.size), starts, labels
@@ -94,8 +100,9 @@ class Model:
             raise InputError(f"windows must have shape (count, {self.window}), got {rows.shape}")
         return self.classifier.predict(self.extractor(rows))
 
-    def save(self, folder: Path) -> None:
+    def save(self, path: str | PathLike[str]) -> None:
         """Write ``model.json`` and the classifier's files. Nothing is pickled."""
+        folder = Path(path)
         folder.mkdir(parents=True)
         files = dump_state(self.classifier)
         for name, content in files.items():
@@ -112,6 +119,7 @@ class Model:
                 name: hashlib.sha256(content).hexdigest() for name, content in files.items()
             },
         }
+        description["checksum"] = _checksum(description)
         (folder / "model.json").write_text(json.dumps(description, indent=2) + "\n")
 
 
@@ -132,6 +140,8 @@ def load_model(path: str | PathLike[str]) -> Model:
                 f"{folder}: has format version {description['format_version']}, but this release "
                 f"reads {FORMAT_VERSION}; upgrade bearingdx"
             )
+        if description.pop("checksum") != _checksum(description):
+            raise InputError(f"{folder / 'model.json'}: damaged; it does not match its checksum")
         model = Model.untrained(
             Method.model_validate(description["method"]),
             Band(**description["band"]),
@@ -147,3 +157,8 @@ def load_model(path: str | PathLike[str]) -> Model:
             f"{folder}: not a readable model folder ({type(error).__name__}: {error})"
         ) from error
     return model
+
+
+def _checksum(description: dict[str, Any]) -> str:
+    """Of the content, not the bytes, which a change of line endings would alter."""
+    return hashlib.sha256(json.dumps(description, sort_keys=True).encode()).hexdigest()

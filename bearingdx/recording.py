@@ -2,12 +2,16 @@
 
 import math
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
+
+DEAD_LEVEL = 1e-4
+"""A window this far below its recording's liveliest holds no signal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,6 @@ class Recording:
                 f"{self.name}: the signal must be one channel of real numbers, "
                 f"got shape {signal.shape} and dtype {signal.dtype}"
             )
-        if not 0 < self.fs < math.inf:
+        if not isinstance(self.fs, Real) or not 0 < float(self.fs) < math.inf:
             raise InputError(f"{self.name}: fs must be above 0 Hz, got {self.fs!r}")
         object.__setattr__(self, "signal", signal)

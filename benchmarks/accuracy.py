@@ -19,6 +19,10 @@ from bearingdx.tasks.workspace import lock_workspace
 METHOD = "gjo-cnn-svm"
 SEEDS = (0, 1, 2)
 BLOCKS = (1, 2, 3, 4, 5)
+VARIANTS = {
+    "the sensor's offset left in": f"method.{METHOD}.vmd.offset=null",
+    "without the mean": f"method.{METHOD}.features.exclude=[mean]",
+}
 ALL_LOADS = ("dataset.healthy=false", "dataset.loads=[0,1,2,3]", "segment.windows_per_recording=30")
 HARDER = {
     "Nine fault classes, unseen recordings": (*ALL_LOADS, "segment.split=recording"),
@@ -46,11 +50,9 @@ def main(source: Path) -> None:
     for seed in SEEDS:
         runs += [scores(source, f"seed={seed}", f"segment.test_block={block}") for block in BLOCKS]
         row(f"Seed {seed}", [run["accuracy"] for run in runs[-len(BLOCKS) :]])
-    blind = f"method.{METHOD}.features.exclude=[mean]"
-    row(
-        "Seed 0, without the mean",
-        [scores(source, blind, f"segment.test_block={block}")["accuracy"] for block in BLOCKS],
-    )
+    for name, change in VARIANTS.items():
+        varied = [scores(source, change, f"segment.test_block={block}") for block in BLOCKS]
+        row(f"Seed 0, {name}", [run["accuracy"] for run in varied])
     print(
         "Mean over the seeds and blocks:", f"{100 * np.mean([run['accuracy'] for run in runs]):.1f}"
     )

@@ -12,7 +12,7 @@ def run(job: Job) -> None:
 
     from bearingdx.decomposition.bank import make_bank
     from bearingdx.decomposition.search import search_setting, spread_rows
-    from bearingdx.decomposition.vmd import vmd
+    from bearingdx.decomposition.window import decompose_windows
 
     method = job.method
     labels = pd.read_parquet(job.input("data/segment/train/windows.parquet")).label.to_numpy()
@@ -30,7 +30,7 @@ def run(job: Job) -> None:
     job.write_json("searches.json", dict(zip(chosen, map(asdict, searches), strict=True)))
     # For the report: a window of each class, followed by its modes at that class's setting.
     examples = [
-        np.vstack([own[0], vmd(own[0], *found.settings[-1], **dict(method.vmd)).modes])
+        np.vstack([own[0], decompose_windows(own[0], found.settings[-1], method.vmd).modes])
         for own, found in zip(chosen.values(), searches, strict=True)
     ]
     np.savez(job.output("examples.npz"), *examples)

@@ -51,7 +51,8 @@ def time_domain(x):
 
 
 def gjo_statistics(window, n_modes, alpha):
-    """The GJO paper's steps 2 to 4 for one window and one setting."""
+    """The GJO paper's steps 2 to 4 for one window, at the standard offset, and one setting."""
+    window = window - window.mean() + 0.3 * window.std()
     modes, _, _ = vmd(window, n_modes, alpha, tol=1e-7)
     correlations = [np.corrcoef(mode, window)[0, 1] for mode in modes]
     kept = [

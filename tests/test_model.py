@@ -11,6 +11,7 @@ import skops.io
 from scipy.signal import resample_poly
 
 from bearingdx import InputError, Recording, load_model
+from bearingdx.model import _checksum
 from tests.workspaces import METHOD, PAPERS_FILES, lookalike_signal
 
 MODEL = f"data/train/{METHOD}/model"
@@ -27,7 +28,7 @@ def test_a_moved_model_labels_raw_recordings_without_pickle(folder, monkeypatch)
             patch.setattr(pickle, name, None)
         model = load_model(folder)
     for entry in PAPERS_FILES:
-        prediction = model.predict(Recording(lookalike_signal(entry, seed=9), entry.fs))
+        prediction = model.predict(Recording(lookalike_signal(entry, seed=9) + 1, entry.fs))
         assert prediction.label == entry.bearing
         assert prediction.agreement == np.mean(prediction.window_labels == entry.bearing)
     assert prediction.starts.tolist() == list(range(0, 12_000 - 255, 256))
@@ -65,6 +66,8 @@ def test_a_stored_model_of_format_1_still_works():
         (np.sin(np.arange(100)), 12_000, "a window takes"),
         (np.zeros(0), 48_000, "a window takes"),
         (np.ones(1000), 12_000, "is constant"),
+        (np.sin(np.arange(3000)) * (np.arange(3000) < 1000), 12_000, "no signal at 0.11 s"),
+        (np.ones(1000), None, "fs must be above 0"),
         (np.full(1000, np.nan), 12_000, "NaN"),
         (np.sin(np.arange(1000)), 5000, "the model needs from 8000"),
         (np.ones((2, 1000)), 12_000, "one channel"),
@@ -79,12 +82,15 @@ def test_a_bad_recording_is_named(folder, signal, fs, message):
 def describe(folder, **changes):
     path = folder / "model.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+    return json.loads(path.read_text())
 
 
 def smuggle_a_function(folder):
     content = skops.io.dumps({"svm_": shutil.which})
     (folder / "estimators.skops").write_bytes(content)
-    describe(folder, sha256={"estimators.skops": hashlib.sha256(content).hexdigest()})
+    description = describe(folder, sha256={"estimators.skops": hashlib.sha256(content).hexdigest()})
+    del description["checksum"]
+    describe(folder, checksum=_checksum(description))
 
 
 @pytest.mark.parametrize(
@@ -93,6 +99,7 @@ def smuggle_a_function(folder):
         (lambda folder: describe(folder, format_version=2), "format version 2"),
         (lambda folder: (folder / "weights.safetensors").write_bytes(b"x"), "safetensors: damaged"),
         (lambda folder: (folder / "model.json").write_text("{"), "not a readable model"),
+        (lambda folder: describe(folder, window=512), "model.json: damaged"),
         (shutil.rmtree, "not a readable model"),
         (smuggle_a_function, "Untrusted types"),
     ],

@@ -16,7 +16,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import nn
 
 from bearingdx.classifiers.training import apply_network, train_network
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, check_count
+from bearingdx.params.checking import check_section
+from bearingdx.params.method import CnnSvmOptions
 
 # Table 3: filters, kernel and pooling width of each block. Every pooling has stride 2.
 _BLOCKS = ((16, 3, 3), (32, 2, 2), (64, 2, 2))
@@ -90,10 +92,15 @@ class CnnSvmClassifier(ClassifierMixin, BaseEstimator):
         X_val: ArrayLike | None = None,
         y_val: ArrayLike | None = None,
     ) -> Self:
-        """Learn from ``X`` alone; ``X_val`` only stops the training and picks the penalty.
+        """Train on ``X``. ``X_val`` stops the training and picks the penalty, then joins the SVM.
 
         No validation rows are drawn from ``X``, as overlapping windows would make them near copies.
         """
+        options = {
+            name: getattr(self, name) for name in CnnSvmOptions.model_fields.keys() - {"name"}
+        }
+        check_section(CnnSvmOptions, options, type(self).__name__)
+        check_count("n_channels", self.n_channels, 1, 10**6)
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
         encoder = LabelEncoder().fit(labels)
@@ -122,17 +129,18 @@ class CnnSvmClassifier(ClassifierMixin, BaseEstimator):
         )
         self.weights_ = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
 
-        embedded = self._embed(training[0])
-        machines = (
-            SVC(C=c, class_weight="balanced").fit(embedded, training[1]) for c in self.svm_c
-        )
-        if validation is None:
-            self.svm_ = next(machines)
-        else:
+        embedded, targets, penalty = self._embed(training[0]), training[1], self.svm_c[0]
+        if validation is not None:
             held_out, answers = self._embed(validation[0]), validation[1]
-            self.svm_ = max(
-                machines, key=lambda svm: balanced_accuracy_score(answers, svm.predict(held_out))
-            )
+
+            def merit(c: float) -> float:
+                return balanced_accuracy_score(
+                    answers, _fit_svm(embedded, targets, c).predict(held_out)
+                )
+
+            penalty = max(self.svm_c, key=merit)
+            embedded, targets = np.vstack([embedded, held_out]), np.concatenate([targets, answers])
+        self.svm_ = _fit_svm(embedded, targets, penalty)
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -158,3 +166,7 @@ class CnnSvmClassifier(ClassifierMixin, BaseEstimator):
         tensors = {name: torch.tensor(array) for name, array in self.weights_.items()}
         network.load_state_dict(tensors, assign=True)
         return apply_network(network[:-1], inputs)
+
+
+def _fit_svm(rows: NDArray[Any], targets: NDArray[Any], penalty: float) -> SVC:
+    return SVC(C=penalty, class_weight="balanced").fit(rows, targets)

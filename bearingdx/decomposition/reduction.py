@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearingdx.decomposition.bank import Bank
-from bearingdx.decomposition.vmd import Array, vmd
+from bearingdx.decomposition.vmd import Array
+from bearingdx.decomposition.window import decompose_windows
 
 if TYPE_CHECKING:
     from bearingdx.params.method import DecomposeOptions, VmdOptions
@@ -35,7 +36,7 @@ def reduce_windows(
     reduced = np.zeros((len(windows), len(bank)), fields)
     for rows in chunks(windows):
         for column, setting in enumerate(bank):
-            result = vmd(windows[rows], *setting, **dict(options), workers=1)
+            result = decompose_windows(windows[rows], setting, options)
             measured = statistics.measure(reduction.selection.make(windows[rows], result.modes))
             for name, values in {**measured, "converged": result.converged}.items():
                 reduced[name][rows, column] = values

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
-from bearingdx.decomposition.vmd import Array, vmd
+from bearingdx.decomposition.vmd import Array
+from bearingdx.decomposition.window import decompose_windows
 from bearingdx.optimisers.minimize import minimize
 from bearingdx.seeds import derive_seed
 
@@ -48,12 +49,12 @@ def search_setting(
     fitness = resolve_name(search.fitness_target)
 
     @cache
-    def score(n_modes: int, alpha: int) -> float:
-        modes = vmd(windows, n_modes, alpha, **dict(options), workers=1).modes
+    def score(setting: Setting) -> float:
+        modes = decompose_windows(windows, setting, options).modes
         return float(fitness(modes).mean(dtype=np.float64))
 
     result = minimize(
-        lambda candidate: score(*map(int, candidate)),
+        lambda candidate: score(Setting(*map(int, candidate))),
         [search.n_modes, search.alpha],
         method=search.optimiser,
         population=search.population,

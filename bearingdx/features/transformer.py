@@ -9,9 +9,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bearingdx.decomposition.bank import make_bank
 from bearingdx.decomposition.search import search_setting, spread_rows
+from bearingdx.errors import check_count
 from bearingdx.features.extractor import Extractor
 from bearingdx.indicators import Array
-from bearingdx.params.method import DecomposeOptions, FeatureOptions, OptimiseOptions, VmdOptions
+from bearingdx.params.checking import check_section
+from bearingdx.params.method import (
+    DecomposeOptions,
+    FeatureMethod,
+    FeatureOptions,
+    OptimiseOptions,
+    VmdOptions,
+)
 
 
 class BankFeatures(TransformerMixin, BaseEstimator):
@@ -46,20 +54,16 @@ class BankFeatures(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         windows, labels = validate_data(self, X, y, dtype=np.float32)
-        options = VmdOptions.model_validate(self.vmd or {})
-        search = OptimiseOptions.model_validate(self.optimise or {})
+        sections = {name: getattr(self, name) or {} for name in FeatureMethod.model_fields}
+        method = check_section(FeatureMethod, sections, type(self).__name__)
+        seed = check_count("random_state", self.random_state, 0, 2**64)
         self.bank_ = make_bank(
             search_setting(
-                label, windows[rows], search=search, options=options, seed=self.random_state
+                label, windows[rows], search=method.optimise, options=method.vmd, seed=seed
             ).settings[-1]
-            for label, rows in spread_rows(labels, search.windows).items()
+            for label, rows in spread_rows(labels, method.optimise.windows).items()
         )
-        self._extractor = Extractor(
-            self.bank_,
-            options,
-            DecomposeOptions.model_validate(self.decompose or {}),
-            FeatureOptions.model_validate(self.features or {}),
-        )
+        self._extractor = Extractor(self.bank_, method.vmd, method.decompose, method.features)
         return self
 
     def transform(self, X: ArrayLike) -> Array:

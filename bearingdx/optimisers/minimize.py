@@ -31,7 +31,7 @@ def minimize(
         Takes one candidate, ``(variables,)``, and returns a number. If ``vectorized``, takes a
         population, ``(population, variables)``, and returns a number per row.
     bounds
-        A ``(low, high)`` pair per variable, both ends included.
+        A ``(low, high)`` pair per variable, both ends included, or SciPy's ``Bounds``.
     method
         The optimiser's name: ``"gjo"``.
     population, iterations

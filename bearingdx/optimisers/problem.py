@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import Bounds
 
 from bearingdx.errors import InputError
 
@@ -20,7 +21,8 @@ class Problem:
     def __init__(
         self, objective: Callable[[Array], ArrayLike], bounds: ArrayLike, integrality: ArrayLike
     ) -> None:
-        box = np.asarray(bounds, np.float64)
+        pairs = np.column_stack([bounds.lb, bounds.ub]) if isinstance(bounds, Bounds) else bounds
+        box = np.asarray(pairs, np.float64)
         if box.ndim != 2 or box.shape[1] != 2 or not box.size or not np.isfinite(box).all():
             raise InputError(f"bounds must be finite (low, high) pairs, got {bounds!r}")
         if np.shape(integrality) not in ((), (len(box),)):

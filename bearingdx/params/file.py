@@ -8,26 +8,24 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from bearingdx.errors import InputError, suggest
+from bearingdx.params.checking import check_section
 from bearingdx.params.workspace import Params
 
 MAX_BYTES = 1_000_000
 
-_PLAINER = {
-    "Input should": "must",
-    "Tuple should": "must",
-    "greater than or equal to": "at least",
-    "less than or equal to": "at most",
-    "a valid tuple": "a list, such as [a, b]",
-    "a valid integer": "a whole number",
-    "a valid boolean": "true or false",
-    "a valid": "a",
-}
+
+class _Representer(RoundTripRepresenter):
+    """Spells out ``null``. A subclass, since DVC and Great Expectations share the base."""
+
+
+_Representer.add_representer(
+    type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
+)
 
 
 def read_params(path: Path, assignments: Sequence[str] = ()) -> Params:
@@ -68,9 +66,7 @@ def _yaml() -> YAML:
     yaml = YAML()
     yaml.width = 4096
     yaml.preserve_quotes = True
-    yaml.representer.add_representer(
-        type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
+    yaml.Representer = _Representer
     return yaml
 
 
@@ -109,26 +105,4 @@ def _assign(document: Any, assignment: str) -> None:
 def _validate(document: Any, where: str) -> Params:
     if not isinstance(document, Mapping):
         raise InputError(f"{where}: must hold `key: value` lines; `bearingdx init` writes them")
-    try:
-        return Params.model_validate(document)
-    except ValidationError as error:
-        problems = (f"{where}: {_explain(details)}" for details in error.errors())
-        raise InputError("\n".join(problems)) from None
-
-
-def _explain(details: ErrorDetails) -> str:
-    kind, problem = details["type"], details["msg"]
-    keys = [key for key in details["loc"] if isinstance(key, str)]
-    if kind == "key":
-        keys.append(details["ctx"]["key"])
-    elif kind == "missing":
-        problem = "is missing"
-    elif kind == "value_error":
-        problem = str(details["ctx"]["error"])
-    elif kind in ("model_type", "dict_type"):
-        problem = f"must hold keys, or {{}} for the defaults, got {details['input']!r:.80}"
-    else:
-        for jargon, plain in _PLAINER.items():
-            problem = problem.replace(jargon, plain)
-        problem = f"{problem.split(', unable')[0].split(', got')[0]}, got {details['input']!r:.80}"
-    return f"{'.'.join(keys)} {problem}"
+    return check_section(Params, document, where)

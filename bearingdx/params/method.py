@@ -40,8 +40,9 @@ class CnnSvmOptions(Part):
 
 
 class VmdOptions(Section):
-    """Keywords of :func:`bearingdx.vmd`, shared by the search and the decomposition."""
+    """Shared by the search and the decomposition. All but the offset go to ``bearingdx.vmd``."""
 
+    offset: float | None = Field(0.3, ge=0, le=10)
     tau: float = Field(0.0, ge=0, lt=4)
     tol: float = Field(1e-7, ge=0)
     max_iter: int = Field(500, ge=1, le=100_000)
@@ -82,14 +83,13 @@ class FeatureOptions(Section):
     exclude: tuple[str, ...] = ()
 
 
-class Method(Section):
-    """Every section must be written out, even if empty, since ``dvc.yaml`` names each of them."""
+class FeatureMethod(Section):
+    """A method as far as its features."""
 
     vmd: VmdOptions
     optimise: OptimiseOptions
     decompose: DecomposeOptions
     features: FeatureOptions
-    classifier: Annotated[SerializeAsAny[Part], part_of(CnnSvmOptions)]
 
     @model_validator(mode="after")
     def _check_exclusions(self) -> Self:
@@ -101,3 +101,9 @@ class Method(Section):
             if set(names) <= set(self.features.exclude):
                 raise key_error("features.exclude", "must leave at least one statistic")
         return self
+
+
+class Method(FeatureMethod):
+    """Every section must be written out, even if empty, since ``dvc.yaml`` names each of them."""
+
+    classifier: Annotated[SerializeAsAny[Part], part_of(CnnSvmOptions)]

@@ -33,6 +33,7 @@ methods: [gjo-cnn-svm]  # which of the methods below to run
 method:
   gjo-cnn-svm:
     vmd:
+      offset: 0.3  # replaces each window's mean, in standard deviations; null keeps the sensor's
       tau: 0.0  # step of the dual ascent; 0 leaves noise out of the modes
       tol: 1.0e-07  # stop when the modes' relative squared changes sum to less
       max_iter: 500
@@ -53,7 +54,7 @@ method:
         name: time-domain  # mean, variance, peak, kurtosis, RMS and four shape factors
     features:
       log_scale: true  # use the logarithm of each statistic's magnitude
-      exclude: []  # statistics to leave out; [mean] hides the sensor's offset from the classifier
+      exclude: []  # statistics to leave out, such as [mean, peak]
     classifier:
       name: cnn-svm
       learning_rate: 0.01

@@ -19,8 +19,8 @@ CLAIMS = {
         "The model tells these recordings apart, on stretches that it has not seen. No sample is "
         "shared between training and test.",
         "That it recognises the faults. Training and test windows come from the same recordings, "
-        "so anything peculiar to a recording helps it: the mounting, the gain, the sensor's "
-        "offset. Expect less on another load, and much less on another bearing or machine.",
+        "so anything peculiar to a recording helps it: the mounting, the gain, the bearing. "
+        "Expect less on another load, and much less on another bearing or machine.",
     ),
     "recording": Claim(
         "recordings that it has never seen",

@@ -15,6 +15,7 @@ from great_expectations.expectations import (
 )
 
 from bearingdx.errors import InputError
+from bearingdx.recording import DEAD_LEVEL
 
 _SHOWN = 20
 
@@ -67,7 +68,7 @@ def _rules() -> list[Rule]:
         Rule("held-out groups stay whole", "recordings", _true("group_whole"),
              "its {split} is both in the test and outside it"),
         Rule("finite", "windows", _true("finite"), "a window holds NaN or infinity"),
-        Rule("not dead", "windows", _between("level", least=1e-4),
+        Rule("not dead", "windows", _between("level", least=DEAD_LEVEL),
              "it has a stretch without signal, at least a window long"),
         Rule("at least two classes", "classes", _between("classes", least=2),
              "every recording is labelled {label}"),

@@ -10,12 +10,12 @@ from bearingdx import CnnSvmClassifier, InputError
 from bearingdx.classifiers.cnn_svm import build_cnn
 from bearingdx.params.method import CnnSvmOptions
 
-X, Y = make_blobs(200, 18, centers=4, cluster_std=4, random_state=0)
+X, Y = make_blobs(250, 18, centers=4, cluster_std=4, random_state=0)
 
 
-def fit(y_val=Y[150:], **options):
+def fit(y_val=Y[150:200], **options):
     model = CnnSvmClassifier(n_channels=2, **{"epochs": 12, **options})
-    return model.fit(X[:150], Y[:150], X_val=X[150:], y_val=y_val)
+    return model.fit(X[:150], Y[:150], X_val=X[150:200], y_val=y_val)
 
 
 @parametrize_with_checks([CnnSvmClassifier(epochs=8)])
@@ -36,13 +36,13 @@ def test_the_network_is_that_of_table_3():
 
 def test_the_svm_learns_from_the_networks_output_and_the_scaler_from_training_rows_only():
     model = fit()
-    assert model.score(X[150:], Y[150:]) > 0.9
-    assert model.svm_.shape_fit_ == (150, 128)
+    assert model.score(X[200:], Y[200:]) > 0.9
+    assert model.svm_.shape_fit_ == (200, 128)
     np.testing.assert_allclose(model.scaler_.mean_, X[:150].mean(axis=0))
 
 
 def test_stops_when_validation_stalls_and_keeps_the_best_epoch():
-    wrong = (Y[150:] + 1) % 4
+    wrong = (Y[150:200] + 1) % 4
     short, long = fit(wrong, epochs=100, patience=3), fit(wrong, epochs=100, patience=6)
     losses = [epoch["validation_loss"] for epoch in short.history_]
     assert len(losses) == np.argmin(losses) + 1 + 3 == len(long.history_) - 3
@@ -56,9 +56,20 @@ def test_the_seed_decides_and_the_callers_generator_is_left_alone():
     assert torch.equal(state, torch.get_rng_state())
 
 
-def test_channels_must_divide_the_features():
-    with pytest.raises(InputError, match="n_channels must divide 18"):
-        CnnSvmClassifier(n_channels=4).fit(X, Y)
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("n_channels", 4),
+        ("n_channels", 0),
+        ("batch_size", 0),
+        ("epochs", 0),
+        ("svm_c", 10),
+        ("svm_c", []),
+    ],
+)
+def test_a_bad_option_is_named(name, value):
+    with pytest.raises(InputError, match=f"{name} must"):
+        CnnSvmClassifier(**{name: value}).fit(X, Y)
 
 
 def test_the_registered_defaults_are_the_estimators():

@@ -12,13 +12,13 @@ WINDOWS = np.random.default_rng(0).standard_t(3, (3, 256)).astype(np.float32)
 
 def search(**options):
     return module.search_setting(
-        "a", WINDOWS, search=OptimiseOptions(**options), options=VmdOptions(), seed=0
+        "a", WINDOWS, search=OptimiseOptions(**options), options=VmdOptions(offset=None), seed=0
     )
 
 
 def test_finds_the_best_of_a_small_grid_and_decomposes_each_candidate_once(monkeypatch):
-    calls = []
-    monkeypatch.setattr(module, "vmd", lambda x, *s, **k: calls.append(s) or vmd(x, *s, **k))
+    calls, honest = [], module.decompose_windows
+    monkeypatch.setattr(module, "decompose_windows", lambda *a: calls.append(a) or honest(*a))
     found = search(n_modes=(2, 4), alpha=(100, 101), population=30, iterations=4)
 
     grid = {

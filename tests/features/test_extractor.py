@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from bearingdx import BankFeatures
+from bearingdx import BankFeatures, InputError
 from bearingdx.decomposition.bank import make_bank
 from bearingdx.features.extractor import Extractor
 from bearingdx.features.time_domain import TimeDomain
@@ -53,6 +53,24 @@ def test_a_batch_of_several_chunks_equals_its_windows_alone():
     np.testing.assert_array_equal(extractor()(windows), [extractor()(w[None])[0] for w in windows])
 
 
+@pytest.mark.parametrize("offset", [-0.3, 9.81])
+def test_the_sensors_offset_changes_no_feature(offset):
+    np.testing.assert_allclose(extractor()(WINDOWS + offset), extractor()(WINDOWS), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"optimise": {"populaton": 2}}, "did you mean population"),
+        ({"features": {"exclude": ["meen"]}}, "did you mean mean"),
+        ({"random_state": -1}, "random_state"),
+    ],
+)
+def test_the_transformers_bad_options_are_named(options, message):
+    with pytest.raises(InputError, match=message):
+        BankFeatures(**options).fit(WINDOWS, list("aabbb"))
+
+
 def test_silence_gives_finite_features():
     assert np.isfinite(extractor()(np.zeros((1, 128)))).all()
 
@@ -61,7 +79,7 @@ def test_the_transformer_works_in_a_cross_validated_pipeline():
     rng = np.random.default_rng(0)
     windows = np.vstack([rng.normal(size=(20, 256)), rng.standard_t(2, (20, 256))])
     labels = ["smooth"] * 20 + ["spiky"] * 20
-    features = BankFeatures(optimise=QUICK)
+    features = BankFeatures(optimise=QUICK, random_state=np.int64(1))
     assert (
         cross_val_score(
             make_pipeline(features, StandardScaler(), SVC()), windows, labels, cv=2

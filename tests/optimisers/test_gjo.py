@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.optimize import Bounds
 
 from bearingdx import minimize
 from bearingdx.optimisers.gjo import hunt, levy_steps
@@ -35,5 +36,7 @@ def test_solves_the_sphere():
 
 
 def test_finds_a_minimum_away_from_the_origin():
-    found = minimize(lambda x: ((x - [3, -7]) ** 2).sum(), [(-10, 10)] * 2, iterations=200)
+    found = minimize(
+        lambda x: ((x - [3, -7]) ** 2).sum(), Bounds([-10, -10], [10, 10]), iterations=200
+    )
     np.testing.assert_allclose(found.x, [3, -7], atol=0.05)
