@@ -33,9 +33,10 @@ def minimize(
     bounds
         A ``(low, high)`` pair per variable, both ends included, or SciPy's ``Bounds``.
     method
-        The optimiser's name: ``"gjo"``.
+        The optimiser: gjo, dbo, csadbo, hba or chba, or as a yardstick random or grid.
     population, iterations
-        The budget: their product is the number of evaluations.
+        The budget: their product is the number of evaluations. CSADBO adds one for each
+        iteration after the first, and a grid may need fewer.
     integrality
         Which variables take whole values only.
 

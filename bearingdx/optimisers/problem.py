@@ -35,6 +35,8 @@ class Problem:
             raise InputError(f"bounds must leave each variable a value to take, got {bounds!r}")
         self.low = self._least - 0.5 * self._integer
         self.high = self._most + 0.5 * self._integer
+        self.choices = np.where(self._integer, self._most - self._least + 1, np.inf)
+        """How many values each variable can take."""
         self.evaluations = 0
         self.best_x = np.full(len(box), np.nan)
         self.best_value = np.inf
@@ -48,6 +50,8 @@ class Problem:
 
     def evaluate(self, positions: Array) -> Array:
         """Return one value per row. NaN counts as worse than any number."""
+        if not len(positions):
+            return np.empty(0)
         candidates = np.where(self._integer, np.rint(positions), positions)
         candidates = np.clip(candidates, self._least, self._most)
         values = np.asarray(self._objective(candidates.copy()), np.float64)
@@ -62,3 +66,11 @@ class Problem:
             self.best_x, self.best_value = candidates[best], float(values[best])
         self.evaluations += len(positions)
         return values
+
+
+def keep_better(
+    old: Array, old_values: Array, new: Array, new_values: Array
+) -> tuple[Array, Array]:
+    """Greedy selection, row by row."""
+    better = new_values < old_values
+    return np.where(better[:, None], new, old), np.where(better, new_values, old_values)

@@ -24,17 +24,6 @@ def test_levy_steps_are_symmetric_with_a_tail_of_exponent_one_and_a_half():
         assert np.mean(np.abs(steps) > x) == pytest.approx(0.399 / x**1.5, rel=0.06)
 
 
-def test_solves_the_sphere():
-    found = minimize(
-        lambda x: (x**2).sum(axis=1),
-        [(-100, 100)] * 30,
-        population=30,
-        iterations=500,
-        vectorized=True,
-    )
-    assert found.fun < 1e-20
-
-
 def test_finds_a_minimum_away_from_the_origin():
     found = minimize(
         lambda x: ((x - [3, -7]) ** 2).sum(), Bounds([-10, -10], [10, 10]), iterations=200

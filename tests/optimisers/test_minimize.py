@@ -30,7 +30,9 @@ def test_stays_in_bounds_and_returns_the_best_that_it_saw(method, seed, populati
     )
     seen = np.array(seen)
     assert isinstance(result, OptimizeResult)
-    assert result.nfev == len(seen) == population * iterations
+    assert result.nfev == len(seen)
+    budget = population * iterations + (iterations - 1 if method == "csadbo" else 0)
+    assert budget / 2 < result.nfev <= budget if method == "grid" else result.nfev == budget
     assert ((seen >= [3, -2.5]) & (seen <= [10, 4])).all()
     assert (seen[:, 0] % 1 == 0).all()
     assert result.fun == bumpy(result.x) == min(map(bumpy, seen)) == result.history[-1]
@@ -40,12 +42,36 @@ def test_stays_in_bounds_and_returns_the_best_that_it_saw(method, seed, populati
 
 @every_optimiser
 def test_the_seed_alone_decides(method):
-    first = minimize(bumpy, BOUNDS, method=method, seed=1)
-    assert (
-        first.x.tolist()
-        == minimize(bumpy, BOUNDS, method=method, seed=1, vectorized=True).x.tolist()
+    def path(**options):
+        return minimize(bumpy, BOUNDS, method=method, **options).x_history.tolist()
+
+    assert path(seed=1) == path(seed=1, vectorized=True) != path(seed=2)
+
+
+@pytest.mark.parametrize("method", ["gjo", "dbo", "csadbo", "hba", "chba"])
+def test_solves_the_sphere_and_beats_random_search_away_from_the_origin(method):
+    def best(method, centre, variables):
+        return minimize(
+            lambda x: ((x - centre) ** 2).sum(axis=1),
+            [(-100, 100)] * variables,
+            method=method,
+            population=30,
+            iterations=500,
+            vectorized=True,
+        ).fun
+
+    assert best(method, 0, 30) < 1e-20
+    assert best(method, [30, -70, 12], 3) < best("random", [30, -70, 12], 3) / 10
+
+
+def test_a_grid_gives_an_integer_each_value_and_the_rest_of_the_budget_to_the_others():
+    seen = []
+    minimize(
+        lambda x: seen.append(x) or 0, [(3, 10), (0, 100)], method="grid", integrality=[True, False]
     )
-    assert first.x.tolist() != minimize(bumpy, BOUNDS, method=method, seed=2).x.tolist()
+    assert sorted(map(tuple, np.round(seen, 9))) == [
+        (k, x) for k in range(3, 11) for x in range(1, 100, 2)
+    ]
 
 
 def test_the_ends_of_an_integer_range_get_their_share():
@@ -68,6 +94,7 @@ def test_nan_is_never_the_best():
         ({"bounds": [(1, 0)]}, "bounds"),
         ({"bounds": [(0, np.inf)]}, "bounds"),
         ({"bounds": []}, "bounds"),
+        ({"method": "grid", "bounds": [(0, 1)] * 30}, "a grid over 30 variables"),
         ({"population": 1}, "population"),
         ({"iterations": 0}, "iterations"),
         ({"integrality": [True]}, "integrality"),
