@@ -46,7 +46,8 @@ def record_run(runner: Runner) -> None:
     from dvc.exceptions import DvcException
     from dvc.repo import Repo
 
-    logging.getLogger("dvc").setLevel(logging.ERROR)
+    for name in ("dvc", "dvc_data", "dvc_objects"):  # This also hides their progress bars.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     ensure_project(runner.root)
     refresh_fingerprints(runner)
     try:
