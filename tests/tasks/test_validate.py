@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bearingdx import InputError
+from bearingdx.datasets import demo
 from bearingdx.segmentation import split, windows
 from tests.workspaces import (
     PAPERS_FILES,
@@ -66,6 +67,25 @@ def test_what_would_make_the_result_wrong_stops_the_run(tmp_path, spoil, complai
 def test_a_recording_that_lacks_part_of_the_band_stops_the_run(tmp_path):
     with pytest.raises(InputError, match=r"105\.mat: at 12000 Hz.*\[rule: rate\]"):
         validate(tmp_path, lambda x: x, "segment.fs=48000", "segment.cutoff_hz=10000")
+
+
+@pytest.mark.parametrize(
+    ("relabel", "message"),
+    [
+        (
+            lambda label: None if label == "ball" else label,
+            r"ball-1@1500rpm: it has no label \[rule: labels",
+        ),
+        (lambda label: "all", r"every recording is labelled all \[rule: at least two classes"),
+    ],
+)
+def test_unusable_labels_stop_the_run(tmp_path, monkeypatch, relabel, message):
+    honest = demo.Recording
+    monkeypatch.setattr(
+        demo, "Recording", lambda **known: honest(**known | {"label": relabel(known["label"])})
+    )
+    with pytest.raises(InputError, match=message):
+        compute(make_workspace(tmp_path, None, "dataset.seconds=0.2"), until="validate")
 
 
 def test_a_fault_in_the_windowing_would_be_caught(tmp_path, monkeypatch):
