@@ -16,7 +16,7 @@ from bearingdx.errors import InputError
 from bearingdx.features.extractor import Extractor
 from bearingdx.params.method import Method
 from bearingdx.recording import DEAD_LEVEL, Recording
-from bearingdx.segmentation.band import Band
+from bearingdx.segmentation.band import MAX_DECIMATION, Band
 from bearingdx.segmentation.windows import cut
 
 FORMAT_VERSION = 1
@@ -65,10 +65,10 @@ class Model:
                 f"predict takes a Recording(signal, fs), got {type(recording).__name__}"
             )
         name, fs = recording.name, recording.fs
-        if not self.band.least_fs <= fs <= 1000 * self.band.fs:
+        if not self.band.least_fs <= fs <= MAX_DECIMATION * self.band.fs:
             raise InputError(
                 f"{name}: sampled at {fs:g} Hz, but the model needs from {self.band.least_fs:g} to "
-                f"{1000 * self.band.fs:g} Hz"
+                f"{MAX_DECIMATION * self.band.fs:g} Hz"
             )
         if not np.isfinite(recording.signal).all():
             raise InputError(f"{name}: holds NaN or infinity")

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import fields
 
+from bearingdx.datasets import Dataset
 from bearingdx.tasks.stage import Job, Stage
 
 
@@ -12,7 +13,7 @@ def run(job: Job) -> None:
 
     from bearingdx.progress import progress
 
-    dataset = job.params.dataset.make(job.root)
+    dataset: Dataset = job.params.dataset.make(job.root)
     rows = []
     for recording in progress(dataset.recordings(job.params.seed), len(dataset), job.stage.name):
         # A recording's name may hold anything, so it cannot be the file's name.

@@ -14,7 +14,7 @@ from bearingdx.params.section import Part
 from bearingdx.tasks.cluster import Cluster
 from bearingdx.tasks.code import fingerprint
 from bearingdx.tasks.graph import stages_for
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Job, Stage, within
 from bearingdx.tasks.stamp import STAMP, Recipe, Stamp, hash_file
 from bearingdx.tasks.workspace import SCRATCH, Workspace
 
@@ -128,7 +128,7 @@ class Runner:
         """Rename the outputs into place. No file is removed that the stage did not write."""
         old = Stamp.read(self.root / stage.folder)
         for name in old.outputs if old else ():
-            if name not in stamp.outputs and _within(posixpath.normpath(name), stage.folder):
+            if name not in stamp.outputs and within(posixpath.normpath(name), stage.folder):
                 (self.root / name).unlink(missing_ok=True)
         # The stamp goes last: until it arrives, the stage counts as out of date.
         for name in (*stamp.outputs, f"{stage.folder}/{STAMP}"):
@@ -144,7 +144,7 @@ class Runner:
             for name in self._producers(stage)
             if name in self._current
             for path, digest in self._current[name].outputs.items()
-            if any(_within(path, declared) for declared in stage.inputs)
+            if stage.reads(path)
         }
         return self.own_recipe(stage).model_copy(update={"inputs": inputs})
 
@@ -152,7 +152,7 @@ class Runner:
         return [
             other.name
             for other in self.stages.values()
-            if any(_within(path, other.folder) for path in stage.inputs)
+            if any(within(path, other.folder) for path in stage.inputs)
         ]
 
     def _ancestors(self, stage: Stage) -> set[str]:
@@ -161,10 +161,6 @@ class Runner:
             if other.name in found:
                 found.update(self._producers(other))
         return found
-
-
-def _within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder}/")
 
 
 def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

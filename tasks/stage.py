@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from bearingdx.tasks.cluster import Cluster
 
 METHOD = "{method}"
+
+
+def within(path: str, folder: str) -> bool:
+    """Whether a path from the workspace's root is ``folder`` or lies below it."""
+    return f"{path}/".startswith(f"{folder}/")
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,9 @@ class Stage:
     def folder(self) -> str:
         return f"data/{self.name.replace('@', '/')}"
 
+    def reads(self, path: str) -> bool:
+        return any(within(path, declared) for declared in self.inputs)
+
     def with_methods(self, methods: Iterable[str]) -> Self:
         """Write ``{method}`` out, once for each of ``methods``."""
         names = list(methods)
@@ -82,7 +90,7 @@ class Job:
     def input(self, path: str) -> Path:
         """Locate an input. Refusing undeclared ones keeps stamps true, and test data unseen."""
         path = path.replace(METHOD, self.stage.method)
-        if not any(PurePosixPath(path).is_relative_to(known) for known in self.stage.inputs):
+        if not self.stage.reads(path):
             raise RuntimeError(f"{self.stage.name} reads {path} without declaring it")
         return self.root / path
 

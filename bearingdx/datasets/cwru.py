@@ -16,7 +16,6 @@ from bearingdx.errors import InputError
 from bearingdx.recording import Recording
 
 _RPM_AT_LOAD = (1797, 1772, 1750, 1730)
-# The largest official file has 16 MB.
 MAX_BYTES = 200_000_000
 
 

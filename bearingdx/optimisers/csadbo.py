@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from bearingdx.optimisers.dbo import Colony
-from bearingdx.optimisers.problem import Array, Problem
+from bearingdx.optimisers.problem import Array, Problem, best_distinct
 
 _BOARD, _SUPERVISORS = 0.10, 0.15  # alpha and beta of equation 21
 _ARCHIVE = 3
@@ -32,9 +32,9 @@ def search(
 
     yield
     for iteration in range(1, iterations):
+        positions = np.concatenate([archive, colony.bests])
         values = np.concatenate([archive_values, colony.best_values])
-        kept = np.unique(values, return_index=True)[1][:_ARCHIVE]
-        archive, archive_values = np.concatenate([archive, colony.bests])[kept], values[kept]
+        archive, archive_values = best_distinct(positions, values, _ARCHIVE)
         colony.advance(1 - iteration / iterations, roll)
 
         best = colony.best_values.argmin()

@@ -5,7 +5,7 @@ from math import gamma, pi, sin
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array, Problem
+from bearingdx.optimisers.problem import Array, Problem, best_distinct
 
 # The paper prints 0.5, with which |E| never reaches 1 and the jackals never explore.
 _START_ENERGY = 1.5
@@ -27,9 +27,8 @@ def search(
     for iteration in range(iterations):
         positions = np.concatenate([pair, prey])
         values = np.concatenate([pair_values, problem.evaluate(prey)])
-        # The female is the best that is strictly worse than the male, if there is one.
-        leaders = np.resize(np.unique(values, return_index=True)[1], 2)
-        pair, pair_values = positions[leaders], values[leaders]
+        # The female is the best that is strictly worse than the male. If none is, he hunts alone.
+        pair, pair_values = best_distinct(positions, values, 2)
         yield
         energy = _START_ENERGY * (1 - iteration / iterations) * rng.uniform(-1, 1, prey.shape)
         prey = problem.clip(hunt(prey, pair, energy, 0.05 * levy_steps(prey.shape, rng)))

@@ -74,3 +74,9 @@ def keep_better(
     """Greedy selection, row by row."""
     better = new_values < old_values
     return np.where(better[:, None], new, old), np.where(better, new_values, old_values)
+
+
+def best_distinct(positions: Array, values: Array, count: int) -> tuple[Array, Array]:
+    """Up to ``count`` rows of differing value, best first. Of equals, the earliest row is taken."""
+    rows = np.unique(values, return_index=True)[1][:count]
+    return positions[rows], values[rows]

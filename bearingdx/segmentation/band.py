@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
 
+MAX_DECIMATION = 1000
 # The low-pass falls by this much between 95 % and 105 % of the cut-off.
 _STOP_DB = 80
 _TRANSITION = 0.1
@@ -38,10 +39,10 @@ class Band:
         rates all are therefore cut off at a third, where the resampler is still flat.
         """
         rate = float(min(rates) if fs == "auto" else fs)
-        if not max(rates) / 1000 <= rate <= min(rates) * 100:
+        if not max(rates) / MAX_DECIMATION <= rate <= min(rates) * 100:
             raise InputError(
-                f"segment.fs must be from {max(rates) / 1000:g} to {min(rates) * 100:g} Hz for "
-                f"these recordings, got {rate:g}"
+                f"segment.fs must be from {max(rates) / MAX_DECIMATION:g} to "
+                f"{min(rates) * 100:g} Hz for these recordings, got {rate:g}"
             )
         if cutoff_hz == "auto":
             return cls(rate, min(rate, *rates) / 3 if len(set(rates)) > 1 else None)
