@@ -12,9 +12,9 @@ import numpy as np
 
 from bearingdx.flows.sequence import run_stages
 from bearingdx.studies.contenders import FIRST_SEED
-from bearingdx.tasks.init import init_workspace
-from bearingdx.tasks.runner import Runner
-from bearingdx.tasks.workspace import lock_workspace
+from bearingdx.tasks.workspace.folder import lock_workspace
+from bearingdx.tasks.workspace.init import init_workspace
+from bearingdx.tasks.workspace.runner import Runner
 
 LEVELS = (4, -4, -8, -40)
 

@@ -19,7 +19,7 @@ from pipeline import measure
 from pyarrow.parquet import read_metadata
 
 from bearingdx.params.file import read_params
-from bearingdx.tasks.init import init_workspace
+from bearingdx.tasks.workspace.init import init_workspace
 
 STAGES = ("segment", "validate", "optimise", "decompose", "features")
 MOST_GROWTH, MOST_MEGABYTES, LEAST_SPEED_UP = 1.2, 2000, 1.7

@@ -12,7 +12,7 @@ from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 import bearingdx
-from bearingdx.classifiers.convolution import ConvolutionBlock
+from bearingdx.classifiers.network import ConvolutionBlock
 from bearingdx.classifiers.recurrent import Recurrence
 from tests.naive import convolution_layers
 

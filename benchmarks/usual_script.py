@@ -15,10 +15,10 @@ import vmdpy
 from mealpy import GJO, FloatVar
 from scipy.signal import hilbert
 
+from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
 from bearingdx.decomposition.search import search_setting
 from bearingdx.decomposition.window import decompose_windows
 from bearingdx.params.file import draft_params
-from bearingdx.params.method import OptimiseOptions, VmdOptions
 
 
 def usual(windows: np.ndarray) -> float:

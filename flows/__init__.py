@@ -1,5 +1,10 @@
 """Prefect flows over the stages."""
 
-from bearingdx.telemetry import disable_telemetry
+import os
 
-disable_telemetry()
+# Prefect reads these when it is imported. They stop it from phoning home.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+)

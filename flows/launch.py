@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bearingdx.flows.schedule import serve_flow
 from bearingdx.flows.sequence import cluster_of, run_stages
-from bearingdx.flows.server import configure_prefect, prefect_server
-from bearingdx.flows.timetable import Timetable
-from bearingdx.tasks.missing_source import stand_in_hashes
-from bearingdx.tasks.runner import Outcome, Runner
-from bearingdx.tasks.workspace import STATE, lock_folder, lock_workspace, read_workspace
+from bearingdx.flows.serving.schedule import serve_flow
+from bearingdx.flows.serving.server import configure_prefect, prefect_server
+from bearingdx.flows.serving.timetable import Timetable
+from bearingdx.tasks.workspace.folder import STATE, lock_folder, lock_workspace, read_workspace
+from bearingdx.tasks.workspace.runner import Outcome, Runner
+from bearingdx.tasks.workspace.sources import stand_in_hashes
 
 if TYPE_CHECKING:
     from bearingdx.monitoring.job import Job
@@ -63,9 +63,11 @@ def launch_monitor(job: "Job", show: Callable[[str], None], *, redo: bool = Fals
     """
     from bearingdx.monitoring.outbox import Outbox
     from bearingdx.monitoring.rounds import make_round
+    from bearingdx.reporting.fleet import report_fleet
 
     with lock_folder(job.out / STATE):
         fleet = make_round(job, redo=redo)
+        report_fleet(fleet)
         show(fleet.describe())
         if (outbox := Outbox(job.out)).unsent():
             configure_prefect(job.out)

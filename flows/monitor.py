@@ -6,11 +6,12 @@ from typing import Any
 from prefect import flow, get_run_logger
 
 from bearingdx.flows.alarm_events import send_alarms
-from bearingdx.flows.timetable import find_zone
+from bearingdx.flows.serving.timetable import find_zone
 from bearingdx.monitoring.job import Job
 from bearingdx.monitoring.outbox import Outbox
 from bearingdx.monitoring.rounds import make_round
-from bearingdx.tasks.workspace import STATE, lock_folder
+from bearingdx.reporting.fleet import report_fleet
+from bearingdx.tasks.workspace.folder import STATE, lock_folder
 
 
 @flow(name="bearingdx-monitor", persist_result=False)
@@ -34,6 +35,7 @@ def monitor(
     job = Job.plan(Path(inbox), Path(out) if out else None, defaults or {}, find_zone(timezone))
     with lock_folder(job.out / STATE):
         fleet = make_round(job)
+        report_fleet(fleet)
         get_run_logger().info(text := fleet.describe())
         if fleet.diagnosed:
             print(text, flush=True)

@@ -3,18 +3,21 @@
 from dataclasses import asdict
 from typing import Any, cast
 
-from prefect import flow, task
+from prefect import State, Task, flow, task
 from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import TaskRun
 from prefect.states import Completed
 
+from bearingdx.errors import UnavailableError
 from bearingdx.flows.artifacts import show_findings, show_results
-from bearingdx.flows.retries import retry_options
 from bearingdx.flows.sequence import run_stages
-from bearingdx.tasks.cluster import Cluster
-from bearingdx.tasks.runner import Outcome, Runner
+from bearingdx.params.workspace import RunsOptions
+from bearingdx.progress import announce
+from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.stage import Stage
 from bearingdx.tasks.validate import BrokenRuleError
-from bearingdx.tasks.workspace import lock_workspace
+from bearingdx.tasks.workspace.folder import lock_workspace
+from bearingdx.tasks.workspace.runner import Outcome, Runner
 
 
 @flow(name="bearingdx", persist_result=False)
@@ -61,3 +64,19 @@ def _as_task(runner: Runner, stage: Stage, cluster: Cluster) -> Outcome:
         return Completed(name="Cached", data=outcome) if outcome.status == "cached" else outcome
 
     return cast(Outcome, run_stage(return_state=True).result())
+
+
+def retry_options(runs: RunsOptions) -> dict[str, Any]:
+    """Keywords for ``task``. Bad data and bugs would only fail again, so they fail at once."""
+
+    def may_pass(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
+        passing = isinstance(state.data, OSError | MemoryError | UnavailableError)
+        if passing:
+            announce(f"{run.name}: trying again in {runs.retry_seconds:g} s, after: {state.data}")
+        return passing
+
+    return {
+        "retries": runs.retries,
+        "retry_delay_seconds": runs.retry_seconds,
+        "retry_condition_fn": may_pass,
+    }

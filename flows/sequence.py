@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from bearingdx.files import replace_text
-from bearingdx.tasks.cluster import Cluster
-from bearingdx.tasks.dvc_project import record_run
-from bearingdx.tasks.history import keeping_history
-from bearingdx.tasks.runner import Outcome, Runner
+from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.stage import Stage
-from bearingdx.tasks.workspace import RUN_RECORD
+from bearingdx.tasks.workspace.dvc_project import record_run
+from bearingdx.tasks.workspace.folder import RUN_RECORD
+from bearingdx.tasks.workspace.history import keeping_history
+from bearingdx.tasks.workspace.runner import Outcome, Runner
 
 
 def run_stages(

@@ -8,8 +8,8 @@ from bearingdx.segmentation import PARTS
 from bearingdx.tasks.stage import Job, Stage
 
 if TYPE_CHECKING:
-    from bearingdx.indicators import Array
-    from bearingdx.params.method import AugmentOptions
+    from bearingdx.features.options import AugmentOptions
+    from bearingdx.signal import Array
 
 
 def run(job: Job) -> None:
@@ -17,11 +17,11 @@ def run(job: Job) -> None:
     import pandas as pd
 
     from bearingdx.decomposition.bank import make_bank
-    from bearingdx.decomposition.reduction import chunks, reduce_windows
     from bearingdx.features.augmentation import kinds_of
-    from bearingdx.rates import read_rates
-    from bearingdx.seeds import derive_seed
+    from bearingdx.features.extractor import chunks, reduce_windows
     from bearingdx.segmentation.store import Store
+    from bearingdx.signal.noise import derive_seed
+    from bearingdx.signal.rates import read_rates
 
     reduce = partial(
         reduce_windows,

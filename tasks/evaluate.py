@@ -10,17 +10,17 @@ from bearingdx.tasks.stage import Job, Stage
 if TYPE_CHECKING:
     import pandas as pd
 
-    from bearingdx.indicators import Array
     from bearingdx.segmentation.store import Store
+    from bearingdx.signal import Array
 
 
 def run(job: Job) -> None:
     import pandas as pd
 
-    from bearingdx.decomposition.reduction import chunks
-    from bearingdx.model import load_model
-    from bearingdx.rates import read_rates
+    from bearingdx.features.extractor import chunks
+    from bearingdx.model.storage import load_model
     from bearingdx.segmentation.store import Store
+    from bearingdx.signal.rates import read_rates
 
     model = load_model(job.input("data/train/{method}/model"))
     windows = Store(job.input("data/segment/test/windows.npy"))
@@ -39,10 +39,10 @@ def assess(
     """``pieces`` cuts the test ``windows`` into runs, each with what turns it into features."""
     import numpy as np
 
-    from bearingdx.classifiers.confidence import probabilities
+    from bearingdx.classifiers.scorer import probabilities
     from bearingdx.features.table import FeatureTable
-    from bearingdx.model import score_windows
-    from bearingdx.seeds import derive_seed
+    from bearingdx.model.trained import score_windows
+    from bearingdx.signal.noise import derive_seed
 
     levels = job.params.evaluate.snr_db
     table = FeatureTable.read(job.input("data/features/{method}/test.parquet"))
@@ -78,7 +78,7 @@ def _write_scores(
     import numpy as np
     import pandas as pd
 
-    from bearingdx.evaluation.scores import score
+    from bearingdx.model.scores import score
 
     levels = job.params.evaluate.snr_db
     clean, *under_noise = (
@@ -107,7 +107,7 @@ def _write_scores(
 def _noisy_features(
     extract: Callable[[Any], Any], windows: Any, snr_db: float, seeds: list[int]
 ) -> Any:
-    from bearingdx.noise import add_noise
+    from bearingdx.signal.noise import add_noise
 
     return extract(add_noise(windows, snr_db, seeds))
 

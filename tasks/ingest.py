@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.datasets import Dataset
 from bearingdx.errors import InputError, all_of
+from bearingdx.tasks.cache.stamp import hash_file
 from bearingdx.tasks.stage import Job, Stage
-from bearingdx.tasks.stamp import hash_file
 
 if TYPE_CHECKING:
     from bearingdx.datasets.folder import Entry
-    from bearingdx.recording import Recording
+    from bearingdx.datasets.source import Dataset
+    from bearingdx.signal.recording import Recording
 
 _TABLE = "recordings.parquet"
 

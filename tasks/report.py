@@ -4,12 +4,12 @@ import hashlib
 import json
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.tasks.code import fingerprint
+from bearingdx.tasks.cache.code import fingerprint
+from bearingdx.tasks.cache.stamp import Stamp, hash_file
 from bearingdx.tasks.stage import Job, Published, Stage
-from bearingdx.tasks.stamp import Stamp, hash_file
 
 if TYPE_CHECKING:
-    from bearingdx.reporting.results import MethodResults, Results
+    from bearingdx.reporting.pipeline.results import MethodResults, Results
 
 PAGE = Published("reports/index.html")
 METRICS = Published("reports/metrics.json", in_git=True, metrics=True)
@@ -25,10 +25,10 @@ _MODEL = "data/train/{method}/model/model.json"
 
 
 def run(job: Job) -> None:
-    from bearingdx.reporting import dvc_plots
     from bearingdx.reporting.csv_files import write_tables
-    from bearingdx.reporting.page import render_page
-    from bearingdx.reporting.tables import make_tables
+    from bearingdx.reporting.pipeline import dvc_plots
+    from bearingdx.reporting.pipeline.page import render_page
+    from bearingdx.reporting.pipeline.tables import make_tables
 
     results = _results(job)
     tables = make_tables(results)
@@ -44,7 +44,7 @@ def run(job: Job) -> None:
 def _results(job: Job) -> "Results":
     import pandas as pd
 
-    from bearingdx.reporting.results import Results
+    from bearingdx.reporting.pipeline.results import Results
 
     params = job.params
     # The runner has just held the signals to this stamp, so they need not be read again.
@@ -78,7 +78,7 @@ def _method_results(job: Job, name: str) -> "MethodResults":
     import numpy as np
     import pandas as pd
 
-    from bearingdx.reporting.results import MethodResults
+    from bearingdx.reporting.pipeline.results import MethodResults
 
     with np.load(job.input(f"data/optimise/{name}/examples.npz")) as examples:
         return MethodResults(
@@ -97,7 +97,7 @@ def _map(job: Job, name: str) -> dict[str, list[Any]]:
     """t-SNE is the slowest part, so a map is taken over while its features and code stay."""
     from bearingdx.features.table import FeatureTable
     from bearingdx.reporting.embedding import map_features
-    from bearingdx.seeds import derive_seed
+    from bearingdx.signal.noise import derive_seed
 
     features, seed = job.input(f"data/features/{name}/test.parquet"), job.params.seed
     origin = _digest([hash_file(features), seed, fingerprint([map_features.__module__])])

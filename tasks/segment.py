@@ -20,8 +20,8 @@ def run(job: Job) -> None:
     from bearingdx.segmentation.band import Band
     from bearingdx.segmentation.split import choose_split
     from bearingdx.segmentation.store import Store
-    from bearingdx.segmentation.unit import common_unit
     from bearingdx.segmentation.windows import cut, plan_windows
+    from bearingdx.signal.units import common_unit
 
     options = job.params.segment
     recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))

@@ -6,18 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from bearingdx.tasks.cache.scratch import within
+
 if TYPE_CHECKING:
     from bearingdx.params.method import Method
     from bearingdx.params.workspace import Params
-    from bearingdx.tasks.cluster import Cluster
-    from bearingdx.tasks.stamp import Recipe
+    from bearingdx.tasks.cache.stamp import Recipe
+    from bearingdx.tasks.cluster.dispatch import Cluster
 
 METHOD = "{method}"
-
-
-def within(path: str, folder: str) -> bool:
-    """Whether a path from the workspace's root is ``folder`` or lies below it."""
-    return f"{path}/".startswith(f"{folder}/")
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 def run(job: Job) -> None:
     import numpy as np
 
-    from bearingdx.classifiers.confidence import fit_temperature
+    from bearingdx.classifiers.scorer import fit_temperature
     from bearingdx.decomposition.bank import make_bank
     from bearingdx.features.table import FeatureTable
-    from bearingdx.model import Model, score_windows
+    from bearingdx.model.storage import save_model
+    from bearingdx.model.trained import Model, score_windows
     from bearingdx.segmentation.band import Band
 
     windowing = job.read_json("data/segment/windowing.json")
@@ -31,7 +32,7 @@ def run(job: Job) -> None:
         )
     band, window, unit = Band(**windowing["band"]), windowing["window"], windowing["unit"]
     model = Model(method, band, window, bank, classifier, unit, temperature)
-    model.save(job.output("model"))
+    save_model(model, job.output("model"))
 
 
 def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
@@ -39,8 +40,8 @@ def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
     from sklearn.utils.validation import has_fit_parameter
 
     from bearingdx.features.table import FeatureTable
-    from bearingdx.model import make_classifier, score_windows
-    from bearingdx.seeds import derive_seed
+    from bearingdx.model.trained import make_classifier, score_windows
+    from bearingdx.signal.noise import derive_seed
 
     method, seed, tuning = job.method, derive_seed(job.params.seed, "train"), None
     tables = [

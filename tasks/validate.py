@@ -27,7 +27,7 @@ def run(job: Job) -> None:
 
     windows = _measure_windows(job)
     recordings = _measure_recordings(job, windows)
-    classes = count_classes(recordings, windows).join(
+    classes = count_classes(recordings, windows, PARTS).join(
         find_giveaways(recordings, windows), on="label"
     )
     findings = judge({"recordings": recordings, "windows": windows, "classes": classes})

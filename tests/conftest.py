@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from bearingdx.tasks.init import init_workspace
-from bearingdx.telemetry import disable_telemetry
+import bearingdx.flows  # noqa: F401  It turns Prefect's telemetry off before any test imports Prefect.
+from bearingdx.tasks.workspace.init import init_workspace
+from tests.monitoring.inboxes import Site
 from tests.own_recordings import write_label_folders
 from tests.processes import Processes
 from tests.workspaces import ALL_THREE, CHEAP, compute, edit, make_workspace, write_cwru_lookalike
@@ -16,7 +17,7 @@ from tests.workspaces import ALL_THREE, CHEAP, compute, edit, make_workspace, wr
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
-disable_telemetry()
+os.environ["DVC_NO_ANALYTICS"] = "1"
 # DVC starts `bearingdx` by name, and no test may reach a Prefect server of the developer's.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 os.environ.pop("PREFECT_API_URL", None)
@@ -69,6 +70,11 @@ def _cheap(tmp_path_factory):
 def cheap(_cheap, tmp_path):
     """A finished workspace on a folder of recordings, whose method needs no torch."""
     return shutil.copytree(_cheap, tmp_path / "ws")
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
 
 
 @pytest.fixture

@@ -16,14 +16,14 @@ _CONTEXT.set_forkserver_preload(
     [
         f"bearingdx.{name}"
         for name in (
-            "tasks.history",
-            "tasks.runner",
+            "tasks.workspace.history",
+            "tasks.workspace.runner",
             "validation.rules",
             "validation.duplicates",
             "segmentation.band",
-            "model",
+            "model.storage",
             "classifiers.elm",
-            "reporting.page",
+            "reporting.pipeline.page",
         )
     ]
     + ["pytest", "scipy.signal", "skops.io", "pyarrow.parquet"]

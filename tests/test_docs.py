@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bearingdx.params.file import draft_params
-from bearingdx.tasks.runner import _flatten
+from bearingdx.tasks.workspace.runner import _flatten
 
 REPOSITORY = Path(__file__).parents[1]
 

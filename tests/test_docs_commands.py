@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from bearingdx.bearings import defect_orders
+from bearingdx.bearing.orders import defect_orders
 from bearingdx.cli import main
 from bearingdx.params.file import draft_params, vary_params
 from tests.machines import machine

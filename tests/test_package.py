@@ -96,7 +96,7 @@ def test_the_wheel_has_one_top_level_name_and_runs_the_pipeline_without_git(proj
             project
         )
     site, root = tmp_path / "site", tmp_path / "ws"
-    assert {"bearingdx/py.typed", "bearingdx/reporting/page.html"} <= install(wheel, site)
+    assert {"bearingdx/py.typed", "bearingdx/reporting/pipeline/page.html"} <= install(wheel, site)
 
     # Only the installed command and DVC are on the path: no Git, and nothing of the checkout.
     (site / "bin/dvc").symlink_to(Path(sysconfig.get_path("scripts")) / "dvc")

@@ -8,10 +8,10 @@ from scipy.io import savemat
 
 from bearingdx.datasets.cwru import catalogue
 from bearingdx.params.file import read_params
-from bearingdx.tasks.cluster import Cluster
-from bearingdx.tasks.init import init_workspace
-from bearingdx.tasks.runner import Runner
-from bearingdx.tasks.workspace import read_workspace
+from bearingdx.tasks.cluster.dispatch import Cluster
+from bearingdx.tasks.workspace.folder import read_workspace
+from bearingdx.tasks.workspace.init import init_workspace
+from bearingdx.tasks.workspace.runner import Runner
 
 METHOD = "gjo-cnn-svm"
 PER_METHOD = [

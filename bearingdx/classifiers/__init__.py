@@ -1,1 +1,1 @@
-"""scikit-learn estimators. Each is registered in :mod:`bearingdx.params.classifiers`."""
+"""scikit-learn estimators. Each is registered in :mod:`bearingdx.classifiers.options`."""

@@ -12,10 +12,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from bearingdx.classifiers.scorer import Array, Scorer
+from bearingdx.classifiers.scorer import Scorer
 from bearingdx.errors import InputError, check_count
-from bearingdx.params.checking import check_section
-from bearingdx.params.section import Part
+from bearingdx.options import Part, check_section
+from bearingdx.signal import Array
 
 Examples = tuple[Array, NDArray[np.int64]]
 """Standardised rows, and the place of each one's class in ``classes_``."""

@@ -11,12 +11,11 @@ from sklearn.svm import SVC
 from torch import nn
 
 from bearingdx.classifiers.base import Examples
-from bearingdx.classifiers.convolution import ConvolutionBlock
-from bearingdx.classifiers.network import NetworkClassifier
-from bearingdx.classifiers.scorer import Array
+from bearingdx.classifiers.network import ConvolutionBlock, NetworkClassifier
+from bearingdx.classifiers.options import CnnOptions, CnnSvmOptions
 from bearingdx.classifiers.training import apply_network
-from bearingdx.params.classifiers import CnnOptions, CnnSvmOptions
-from bearingdx.params.section import Part
+from bearingdx.options import Part
+from bearingdx.signal import Array
 
 # Table 3: filters, kernel and pooling width of each block. Every pooling has stride 2.
 _BLOCKS = ((16, 3, 3), (32, 2, 2), (64, 2, 2))

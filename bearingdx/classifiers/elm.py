@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.class_weight import compute_sample_weight
 
 from bearingdx.classifiers.base import Classifier, Examples
-from bearingdx.classifiers.scorer import Array
+from bearingdx.classifiers.options import ElmOptions, KernelElmOptions
 from bearingdx.optimisers.minimize import minimize
-from bearingdx.params.classifiers import ElmOptions, KernelElmOptions
+from bearingdx.signal import Array
 
 # Per row. It stands in for the pseudo-inverse's cut-off, and lets a population share one solve.
 _RIDGE = 1e-8

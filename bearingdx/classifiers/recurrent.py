@@ -9,9 +9,8 @@ from typing import Any, ClassVar
 import torch
 from torch import nn
 
-from bearingdx.classifiers.convolution import ConvolutionBlock
-from bearingdx.classifiers.network import NetworkClassifier
-from bearingdx.params.classifiers import (
+from bearingdx.classifiers.network import ConvolutionBlock, NetworkClassifier
+from bearingdx.classifiers.options import (
     BiLstmOptions,
     CnnBiLstmOptions,
     CnnLstmOptions,

@@ -10,9 +10,9 @@ from torch import nn
 from torch.nn.functional import cross_entropy
 
 from bearingdx.classifiers.base import Examples
-from bearingdx.classifiers.scorer import Array
 from bearingdx.errors import DivergedError
 from bearingdx.progress import progress
+from bearingdx.signal import Array
 
 _INFERENCE_VALUES = 1 << 17
 _LABEL_SMOOTHING = 0.1

@@ -9,12 +9,12 @@ import numpy as np
 from sklearn.base import clone
 
 from bearingdx.classifiers.base import Classifier
-from bearingdx.classifiers.scorer import Array
 from bearingdx.errors import DivergedError, InputError
 from bearingdx.optimisers.minimize import minimize
+from bearingdx.signal import Array
 
 if TYPE_CHECKING:
-    from bearingdx.params.classifiers import TuneOptions
+    from bearingdx.classifiers.options import TuneOptions
 
 Labelled = tuple[Array, Array]
 FanOut = Callable[[Callable[..., list[float]], Sequence[tuple[Any, ...]]], Iterable[list[float]]]

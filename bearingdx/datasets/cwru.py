@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bearingdx.bearings import CATALOGUE
-from bearingdx.datasets.source import one_copy, source_folder
+from bearingdx.bearing.designations import CATALOGUE
+from bearingdx.datasets.source import download, one_copy, source_folder
 from bearingdx.errors import InputError
-from bearingdx.recording import Recording
+from bearingdx.signal.recording import Recording
 
 _RPM_AT_LOAD = (1797, 1772, 1750, 1730)
 _BEARING_AT = {"drive": "6205", "fan": "6203"}
@@ -103,8 +103,6 @@ class Cwru:
         return {name: one_copy(paths, MAX_BYTES) for name, paths in found.items()}
 
     def recordings(self, seed: int) -> Iterator[Recording]:
-        from bearingdx.datasets.download import download
-
         checksums = {entry.name: entry.sha256 for entry in self._entries}
         paths = self.files() or download("cwru", self._url, checksums)
         for entry in self._entries:

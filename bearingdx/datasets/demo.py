@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bearingdx.recording import Recording
-from bearingdx.seeds import derive_seed
+from bearingdx.signal.noise import derive_seed
+from bearingdx.signal.recording import Recording
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bearingdx.datasets.source import source_folder
 from bearingdx.errors import InputError
 from bearingdx.readers.front import read
 from bearingdx.readers.listing import list_files, skip_notes
-from bearingdx.recording import Recording
+from bearingdx.signal.recording import Recording
 
 
 @dataclass(frozen=True)

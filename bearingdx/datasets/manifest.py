@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from bearingdx.bearings import Orders, defect_orders
+from bearingdx.bearing.orders import Orders, defect_orders
 from bearingdx.errors import InputError
-from bearingdx.readers.delimited import read_cells
 from bearingdx.readers.facts import find_facts
 from bearingdx.readers.headings import split_unit
-from bearingdx.spreadsheets import format_csv, unquote
+from bearingdx.readers.text.delimited import read_cells
+from bearingdx.readers.text.spreadsheets import format_csv, unquote
 
 MANIFEST = "manifest.csv"
 

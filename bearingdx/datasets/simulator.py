@@ -9,13 +9,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.signal import iirpeak, lfilter, resample_poly
 
+from bearingdx.bearing.geometry import Geometry
 from bearingdx.errors import check_choice
-from bearingdx.geometry import Geometry
-
-Array = NDArray[np.float64]
+from bearingdx.signal import Array
 
 GEOMETRY = Geometry(elements=9, element_diameter=7.94, pitch_diameter=39.04)  # a 6205
 FS = 12_000

@@ -16,10 +16,10 @@ from functools import cached_property
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from bearingdx.bearings import CATALOGUE
+from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.datasets.source import one_copy, source_folder
 from bearingdx.errors import InputError
-from bearingdx.recording import Recording
+from bearingdx.signal.recording import Recording
 
 FS = 25_600
 MAX_BYTES = 10_000_000

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 from numba import njit, uint64
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from bearingdx.signal import Array
 
 # Reassociation lets the sums vectorise. NaN and infinity keep their meaning, so that a diverging
 # iteration can be seen afterwards.

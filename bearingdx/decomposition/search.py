@@ -8,13 +8,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
-from bearingdx.decomposition.vmd import Array
 from bearingdx.decomposition.window import decompose_windows
 from bearingdx.optimisers.minimize import minimize
-from bearingdx.seeds import derive_seed
+from bearingdx.signal import Array
+from bearingdx.signal.indicators import envelope_entropy, gise
+from bearingdx.signal.noise import derive_seed
+
+
+def least_envelope_entropy(modes: Array) -> Array:
+    """The envelope entropy of the most impulsive mode: ``(..., n_modes, n)`` to ``(...)``."""
+    return envelope_entropy(modes).min(axis=-1)
+
+
+def negated_greatest_gise(modes: Array) -> Array:
+    """The CHBA paper maximises the GISE of the most impulsive mode; this is its negative."""
+    return -gise(modes).max(axis=-1)
+
 
 if TYPE_CHECKING:
-    from bearingdx.params.method import OptimiseOptions, VmdOptions
+    from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
 
 
 @dataclass(frozen=True)

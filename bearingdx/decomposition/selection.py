@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bearingdx.indicators import Array, correlation, envelope_entropy, gise, kurtosis
+from bearingdx.signal import Array
+from bearingdx.signal.indicators import correlation, envelope_entropy, gise, kurtosis
 
 
 def keep_least_entropy(windows: Array, modes: Array) -> Array:

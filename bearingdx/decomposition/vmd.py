@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 from numba import config
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.fft import dct, idct
 
 from bearingdx.decomposition.kernel import normalise, restore, solve
 from bearingdx.errors import InputError, check_choice, check_count
-
-Array = NDArray[Any]
+from bearingdx.signal import Array
 
 MAX_MODES = 1000
 # Mode samples per piece of a batch: few enough to stay in cache from the DCT to its inverse.

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
-from bearingdx.decomposition.vmd import Array, Decomposition, vmd
+from bearingdx.decomposition.vmd import Decomposition, vmd
+from bearingdx.signal import Array
 
 if TYPE_CHECKING:
-    from bearingdx.params.method import VmdOptions
+    from bearingdx.decomposition.options import VmdOptions
 
 
 def decompose_windows(windows: Array, setting: Setting, options: "VmdOptions") -> Decomposition:

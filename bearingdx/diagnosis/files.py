@@ -5,18 +5,16 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bearingdx.bearings import Orders
+from bearingdx.bearing.orders import Orders
 from bearingdx.diagnosis.label_free import Diagnosis, diagnose
-from bearingdx.envelopes.speed import TOLERANCE
+from bearingdx.diagnosis.votes import Prediction, Predictor, cross_check
 from bearingdx.errors import InputError
 from bearingdx.readers.front import read
 from bearingdx.readers.listing import list_files, skip_notes
-from bearingdx.recording import Recording
-
-if TYPE_CHECKING:
-    from bearingdx.model import Model, Prediction
+from bearingdx.signal.recording import Recording
+from bearingdx.signal.speed import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Finding:
 
     file: str
     recording: Recording | None = None
-    prediction: "Prediction | None" = None
+    prediction: Prediction | None = None
     diagnosis: Diagnosis | None = None
     error: str | None = None
 
@@ -62,7 +60,7 @@ class Finding:
 class Examiner:
     """Needs a model, a bearing's orders, or both. The last three go to :func:`bearingdx.read`."""
 
-    model: "Model | None" = None
+    model: Predictor | None = None
     orders: Orders | None = None
     rpm: float | None = None
     """Takes the place of a file's own speed, which is often a setting and not a measurement."""
@@ -82,9 +80,8 @@ class Examiner:
             warnings.warn(f"{path}: states no speed, so the bearing is not used", stacklevel=2)
             return Finding(str(path), recording, prediction)
         diagnosis = diagnose(recording) if self.orders else None
-        if prediction and diagnosis and _contradicts(diagnosis, prediction):
-            caveat = f"its envelope shows a fault: {', '.join(diagnosis.faults)}"
-            prediction = replace(prediction, verdict="inconclusive", faults=[], caveat=caveat)
+        if prediction and diagnosis:
+            prediction = cross_check(prediction, diagnosis.faults)
         return Finding(str(path), recording, prediction, diagnosis)
 
     def examine_all(self, paths: Iterable[Path]) -> Iterator[Finding]:
@@ -104,11 +101,3 @@ class Examiner:
                     raise InputError(f"{path}: holds no recording")
             except InputError as error:
                 yield Finding(str(path), error=str(error))
-
-
-def _contradicts(diagnosis: Diagnosis, prediction: "Prediction") -> bool:
-    """A model knows only the faults that it was trained on."""
-    said_something = prediction.verdict == "healthy" or prediction.faults
-    return bool(
-        diagnosis.faults and said_something and not {*diagnosis.faults} & {*prediction.faults}
-    )

@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
-from bearingdx.bearings import Bearing, Orders, defect_orders
+from bearingdx.bearing.orders import Bearing, Orders, defect_orders
+from bearingdx.diagnosis.bands import choose_bands
+from bearingdx.diagnosis.combs import FAULT, HARMONICS
+from bearingdx.diagnosis.evidence import Evidence, weigh
 from bearingdx.diagnosis.liveness import has_resonance, has_tone, is_hum, is_interference
-from bearingdx.envelopes.combs import FAULT, HARMONICS
-from bearingdx.envelopes.demodulation import Spectra, demodulate
-from bearingdx.envelopes.evidence import Evidence, weigh
-from bearingdx.envelopes.speed import Speed, refine_speed
 from bearingdx.errors import InputError
-from bearingdx.indicators import Array
-from bearingdx.recording import Recording, check_recording
-from bearingdx.sensor import sensor_trouble
+from bearingdx.signal import Array
+from bearingdx.signal.envelopes import Spectra, demodulate
+from bearingdx.signal.recording import Recording, check_recording
+from bearingdx.signal.sensor import sensor_trouble
+from bearingdx.signal.speed import Speed, refine_speed
 
 LEAST_TURNS = 20
 # The spectrum must hold this many harmonics of the highest order.
@@ -117,7 +118,7 @@ def _examine(
     signal: Array, fs: float, rpm: float, orders: Orders
 ) -> tuple[Spectra, Speed, Evidence]:
     top_order = max(1.06 * HARMONICS * max(orders.values()) + 1.5, 10)
-    spectra = demodulate(signal, fs, rpm / 60, top_order=top_order)
+    spectra = demodulate(signal, fs, rpm / 60, top_order=top_order, choose_bands=choose_bands)
     speed = refine_speed(spectra, orders.values())
     return spectra, speed, weigh(spectra, orders, speed)
 

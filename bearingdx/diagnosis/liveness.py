@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bearingdx.envelopes.demodulation import Spectra
-from bearingdx.envelopes.lines import MAINS_HZ, at, covered, mains_orders
+from bearingdx.signal.envelopes import Spectra
+from bearingdx.signal.lines import MAINS_HZ, at, covered, mains_orders
 
 _BLOCKS, _RESONANCE = 48, 2.5
 # A recorder's stated rate can be this far off, and the mains then seems to be.

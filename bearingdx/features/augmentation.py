@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.fft import dct, idct, next_fast_len
 
-from bearingdx.indicators import Array
-from bearingdx.noise import add_noise
+from bearingdx.signal import Array
+from bearingdx.signal.noise import add_noise
 
 if TYPE_CHECKING:
-    from bearingdx.params.method import AugmentOptions
+    from bearingdx.features.options import AugmentOptions
 
 _RIPPLE_POINTS = 100
 _QUIET_DB, _DROWNED_DB = 40, -60

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bearingdx.indicators import Array
+from bearingdx.signal import Array
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bearingdx.indicators import Array, envelope_entropy, kurtosis, permutation_entropy, skewness
+from bearingdx.signal import Array
+from bearingdx.signal.indicators import envelope_entropy, kurtosis, permutation_entropy, skewness
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bearingdx.signal import Array
+
 if TYPE_CHECKING:
     import pandas as pd
 
-    from bearingdx.params.method import FeatureOptions
+    from bearingdx.features.options import FeatureOptions
 
-Array = NDArray[Any]
 
 IDENTITY = ["recording", "start", "label", "block", "copy"]
 """The columns that say which window, and which kind of copy, a row is. All others are features."""

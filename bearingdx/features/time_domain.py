@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bearingdx.indicators import Array, kurtosis, ratio
+from bearingdx.signal import Array
+from bearingdx.signal.indicators import kurtosis, ratio
 
 
 class TimeDomain:

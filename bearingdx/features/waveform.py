@@ -1,6 +1,6 @@
 """No statistics at all, for the baselines whose networks read the samples."""
 
-from bearingdx.indicators import Array
+from bearingdx.signal import Array
 
 
 class Waveform:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from bearingdx.geometry import PARTS
+from bearingdx.bearing.geometry import PARTS
 from bearingdx.monitoring.alarms import Alarm
 from bearingdx.monitoring.trends import Trend, trends_of
 

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from bearingdx.bearing.geometry import PARTS
 from bearingdx.errors import InputError
 from bearingdx.files import replacing
-from bearingdx.geometry import PARTS
 from bearingdx.monitoring.job import FORMAT_VERSION, check_version
 
 # A new row rewrites one file, so this bounds its cost.

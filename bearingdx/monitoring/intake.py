@@ -18,7 +18,7 @@ from bearingdx.progress import progress
 from bearingdx.readers.listing import skip_notes
 
 if TYPE_CHECKING:
-    from bearingdx.model import Model
+    from bearingdx.model.trained import Model
 
 
 @dataclass

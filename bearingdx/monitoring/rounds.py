@@ -1,10 +1,11 @@
-"""One round: look through the inbox, diagnose what is new, note alarms, and write the report."""
+"""One round: look through the inbox, diagnose what is new, and note alarms."""
 
 from datetime import datetime
 from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-import bearingdx
 from bearingdx.errors import InputError, UnavailableError
 from bearingdx.monitoring.alarms import find_alarms
 from bearingdx.monitoring.assets import Asset, find_assets
@@ -14,13 +15,14 @@ from bearingdx.monitoring.history import History, list_history, stem_of
 from bearingdx.monitoring.intake import Intake
 from bearingdx.monitoring.job import HISTORY, Job
 from bearingdx.monitoring.outbox import Outbox
-from bearingdx.monitoring.page import write_page
 from bearingdx.monitoring.sightings import Memos
-from bearingdx.progress import announce
+
+if TYPE_CHECKING:
+    from bearingdx.model.trained import Model
 
 
 def make_round(job: Job, *, redo: bool = False) -> Fleet:
-    """The caller holds the lock on ``job.out``, and then sends what is in its ``Outbox``.
+    """The caller holds the lock on ``job.out``, and then reports and sends the ``Outbox``.
 
     ``redo`` replaces the rows that come from other settings than today's.
     """
@@ -29,7 +31,7 @@ def make_round(job: Job, *, redo: bool = False) -> Fleet:
     if stored.keys() - {inbox_name} and not any(job.inbox.iterdir()):
         raise UnavailableError(f"{job.inbox}: is empty, though it held assets; is it mounted?")
     assets = {asset.name: asset for asset in find_assets(job, inbox_name)}
-    load_model = cache(lambda path: bearingdx.load_model(path))
+    load_model = cache(_load_model)
     conditions, tallies = [], []
     for name in {**assets, **stored}:
         history, asset = History(folder, name, stored.get(name, [])), assets.get(name)
@@ -46,11 +48,13 @@ def make_round(job: Job, *, redo: bool = False) -> Fleet:
             refused = intake.times_refused()
         conditions += _assess(history, asset, assets[inbox_name], outbox, refused, redo)
     conditions.sort(key=lambda each: each.rank)
-    fleet = Fleet(inbox_name, zone, job.out / "index.html", conditions, tallies)
-    write_page(fleet)
-    for error_line in fleet.errors():
-        announce(f"Error: {error_line}")
-    return fleet
+    return Fleet(inbox_name, zone, job.out / "index.html", conditions, tallies)
+
+
+def _load_model(path: Path) -> "Model":
+    from bearingdx.model.storage import load_model  # A round with nothing new needs no Numba.
+
+    return load_model(path)
 
 
 def _assess(

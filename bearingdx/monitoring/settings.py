@@ -7,11 +7,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, field_validator
 
-from bearingdx.bearings import Orders, choose_orders
+from bearingdx.bearing.orders import Orders, choose_orders
 from bearingdx.errors import InputError
-from bearingdx.params.checking import check_section
+from bearingdx.options import Section, check_section, filled
 from bearingdx.params.file import read_yaml
-from bearingdx.params.section import Section, filled
 
 FILE = "asset.yaml"
 EXAMPLE = """

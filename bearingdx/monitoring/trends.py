@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from bearingdx.envelopes.combs import FAULT
-from bearingdx.geometry import PARTS
-from bearingdx.indicators import Array
-from bearingdx.units import unit_factor
+from bearingdx.bearing.geometry import PARTS
+from bearingdx.diagnosis.combs import FAULT
+from bearingdx.signal import Array
+from bearingdx.signal.units import unit_factor
 
 _MOST_POINTS = 300
 

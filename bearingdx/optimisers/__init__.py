@@ -4,6 +4,12 @@ Each is a generator ``search(problem, population, iterations, rng)`` that evalua
 through the :class:`~bearingdx.optimisers.problem.Problem` and yields after each iteration.
 """
 
+from typing import Annotated
+
+from pydantic import Field
+
+from bearingdx.options import one_of
+
 OPTIMISERS = {
     "gjo": "bearingdx.optimisers.gjo:search",
     "dbo": "bearingdx.optimisers.dbo:search",
@@ -23,3 +29,7 @@ OPTIMISERS = {
     "random": "bearingdx.optimisers.blind:random_search",
     "grid": "bearingdx.optimisers.blind:grid_search",
 }
+
+Optimiser = Annotated[str, one_of(OPTIMISERS)]
+Population = Annotated[int, Field(ge=2, le=10_000)]
+Iterations = Annotated[int, Field(ge=1, le=10_000)]

@@ -6,7 +6,8 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.optimisers.problem import Array, Problem, fittest, keep_better
+from bearingdx.optimisers.problem import Problem, fittest, keep_better
+from bearingdx.signal import Array
 
 _MOST_RESTING = 0.1  # pf_max
 _EPSILON = float(np.finfo(np.float64).eps)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.optimisers.budget import Batches, spend
-from bearingdx.optimisers.problem import Array, Problem, keep_better
+from bearingdx.optimisers.problem import Batches, Problem, keep_better, spend
+from bearingdx.signal import Array
 
 _HOVER = 0.9  # p
 

@@ -6,7 +6,8 @@ from itertools import accumulate
 import numpy as np
 
 from bearingdx.optimisers.dbo import Colony
-from bearingdx.optimisers.problem import Array, Problem, best_distinct
+from bearingdx.optimisers.problem import Problem, best_distinct
+from bearingdx.signal import Array
 
 _BOARD, _SUPERVISORS = 0.10, 0.15  # alpha and beta of equation 21
 _ARCHIVE = 3

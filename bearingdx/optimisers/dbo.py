@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array, Problem, keep_better
+from bearingdx.optimisers.problem import Problem, keep_better
+from bearingdx.signal import Array
 
 _DEFLECTION, _LIGHT, _THEFT = 0.1, 0.3, 0.5  # k, b and S
 # Where the rollers, the brood and the foragers end, of 6 : 6 : 7 : 11. The rest are thieves.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array
+from bearingdx.signal import Array
 
 _FOXHOLES = np.array([(x, y) for y in range(-32, 33, 16) for x in range(-32, 33, 16)], np.float64)
 _KOWALIK_A = np.array([1957, 1947, 1735, 1600, 844, 627, 456, 342, 323, 235, 246]) / 1e4

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from bearingdx.errors import InputError
-from bearingdx.optimisers.problem import Array, Problem
+from bearingdx.optimisers.problem import Problem
+from bearingdx.signal import Array
 
 # NiaPy calls logging.basicConfig on import, which would make the caller's own call do nothing.
 # It leaves a root logger alone that already has a handler.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearingdx.optimisers import formulas
-from bearingdx.optimisers.problem import Array
+from bearingdx.signal import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array, Problem, fittest
+from bearingdx.optimisers.problem import Problem, fittest
+from bearingdx.signal import Array
 
 _CROSSOVER = 0.9
 # Distribution indices: the higher, the nearer a child stays to its parents.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bearingdx.optimisers.levy import levy_steps
-from bearingdx.optimisers.problem import Array, Problem, best_distinct
+from bearingdx.optimisers.problem import Problem, best_distinct
+from bearingdx.signal import Array
 
 # The paper prints 0.5, with which |E| never reaches 1 and the jackals never explore.
 _START_ENERGY = 1.5

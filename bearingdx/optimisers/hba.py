@@ -6,7 +6,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.optimisers.problem import Array, Problem, keep_better
+from bearingdx.optimisers.problem import Problem, keep_better
+from bearingdx.signal import Array
 
 _ABILITY = 6.0
 _DENSITY = 2.0

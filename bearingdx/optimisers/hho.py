@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.optimisers.budget import Batches, spend
 from bearingdx.optimisers.levy import levy_steps
-from bearingdx.optimisers.problem import Array, Problem, fittest, keep_better
+from bearingdx.optimisers.problem import Batches, Problem, fittest, keep_better, spend
+from bearingdx.signal import Array
 
 
 def search(

@@ -4,7 +4,7 @@ from math import gamma, pi, sin
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array
+from bearingdx.signal import Array
 
 _BETA = 1.5
 _SIGMA = (

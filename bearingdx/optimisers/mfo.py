@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bearingdx.optimisers.problem import Array, Problem, fittest
+from bearingdx.optimisers.problem import Problem, fittest
+from bearingdx.signal import Array
 
 
 def search(

@@ -9,7 +9,8 @@ from scipy.optimize import OptimizeResult
 
 from bearingdx.errors import check_choice, check_count
 from bearingdx.optimisers import OPTIMISERS
-from bearingdx.optimisers.problem import Array, Problem
+from bearingdx.optimisers.problem import Problem
+from bearingdx.signal import Array
 
 
 def minimize(

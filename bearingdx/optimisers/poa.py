@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bearingdx.errors import InputError
-from bearingdx.optimisers.budget import Batches, spend
 from bearingdx.optimisers.levy import mantegna
-from bearingdx.optimisers.problem import Array, Problem, fittest, keep_better
+from bearingdx.optimisers.problem import Batches, Problem, fittest, keep_better, spend
+from bearingdx.signal import Array
 
 _PEACOCKS = 5
 # For each peacock, best first: his chance to dance, how widely he does, and his share of the hens.

@@ -1,14 +1,14 @@
 """What every optimiser sees of a problem: a box to sample and a population to evaluate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
+from typing import NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.optimize import Bounds
 
 from bearingdx.errors import InputError
-
-Array = NDArray[np.float64]
+from bearingdx.signal import Array
 
 
 class Problem:
@@ -94,3 +94,24 @@ def best_distinct(positions: Array, values: Array, count: int) -> tuple[Array, A
     """Up to ``count`` rows of differing value, best first. Of equals, the earliest row is taken."""
     rows = np.unique(values, return_index=True)[1][:count]
     return positions[rows], values[rows]
+
+
+Batches = Generator[Array, Array, NoReturn]
+"""An algorithm that never ends: it yields positions, and is sent their values."""
+
+
+def spend(batches: Batches, problem: Problem, population: int, iterations: int) -> Iterator[None]:
+    """Evaluate ``batches``, and yield after every ``population`` evaluations, even within a batch.
+
+    Every optimiser's curve then has its points at the same numbers of evaluations.
+    """
+    waiting, values = next(batches), np.empty(0)
+    for _ in range(iterations):
+        room = population
+        while room:
+            if not len(waiting):
+                waiting, values = batches.send(values), np.empty(0)
+            part, waiting = waiting[:room], waiting[room:]
+            values = np.concatenate([values, problem.evaluate(part)])
+            room -= len(part)
+        yield

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bearingdx.optimisers.budget import Batches, spend
-from bearingdx.optimisers.problem import Array, Problem, keep_better
+from bearingdx.optimisers.problem import Batches, Problem, keep_better, spend
+from bearingdx.signal import Array
 
 _PRODUCERS, _SCOUTS = 0.2, 0.2
 _SAFETY = 0.8

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bearingdx.optimisers.mfo import spiral
-from bearingdx.optimisers.problem import Array, Problem, fittest
+from bearingdx.optimisers.problem import Problem, fittest
+from bearingdx.signal import Array
 
 
 def search(

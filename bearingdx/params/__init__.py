@@ -1,1 +1,1 @@
-"""Typed parameters: validated once, when `params.yaml` is read, and passed down as objects."""
+"""The schema of ``params.yaml``: validated once, on reading, and passed down as objects."""

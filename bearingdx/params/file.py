@@ -14,7 +14,7 @@ from ruamel.yaml.representer import RoundTripRepresenter
 
 from bearingdx.errors import InputError, suggest
 from bearingdx.files import replace_text
-from bearingdx.params.checking import check_section
+from bearingdx.options import check_section
 from bearingdx.params.workspace import Params
 
 MAX_BYTES = 1_000_000

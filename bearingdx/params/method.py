@@ -1,164 +1,20 @@
-"""A method: a choice of optimiser, fitness, mode selection, statistics and classifier."""
+"""A method: one choice each of optimiser, fitness, mode selection, statistics and classifier."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Self
 
-from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
+from pydantic import model_validator
 
-from bearingdx.errors import suggest
-from bearingdx.optimisers import OPTIMISERS
-from bearingdx.params.classifiers import (
+from bearingdx.classifiers.options import (
     ClassifierPart,
     ExpertsOptions,
-    Iterations,
     NetworkOptions,
-    Optimiser,
-    Population,
     TuneOptions,
 )
-from bearingdx.params.section import Part, Section, key_error, one_of, part_of, rising
-
-FITNESSES = {
-    "envelope-entropy": "bearingdx.decomposition.fitness:least_envelope_entropy",
-    "gise": "bearingdx.decomposition.fitness:negated_greatest_gise",
-}
-
-ModeCount = Annotated[int, Field(ge=1, le=64)]
-Decibels = Annotated[float, Field(ge=-100, le=200)]
-Alpha = Annotated[int, Field(ge=1, le=10**9)]
-
-
-class Selection(Part):
-    @property
-    def signals(self) -> int:
-        """How many signals it keeps of a window."""
-        return 1
-
-
-class KurtosisCorrelationOptions(Selection):
-    target = "bearingdx.decomposition.selection:sum_impulsive_modes"
-    name: str = "kurtosis-correlation"
-    least_kurtosis: float = Field(3.0, ge=0)
-
-
-class LeastEntropyOptions(Selection):
-    target = "bearingdx.decomposition.selection:keep_least_entropy"
-    name: str = "least-entropy"
-
-
-class GreatestGiseOptions(Selection):
-    target = "bearingdx.decomposition.selection:keep_greatest_gise"
-    name: str = "greatest-gise"
-    count: ModeCount = 4
-
-    @property
-    def signals(self) -> int:
-        return self.count
-
-
-class Statistics(Part):
-    of_all_modes: ClassVar[bool] = False
-    """Whether it measures the window with all its modes, so that nothing is selected."""
-
-
-class ModalOptions(Statistics):
-    target = "bearingdx.features.modal:Modal"
-    of_all_modes = True
-    name: str = "modal"
-
-
-class TimeDomainOptions(Statistics):
-    target = "bearingdx.features.time_domain:TimeDomain"
-    name: str = "time-domain"
-
-
-class MomentsEntropiesOptions(Statistics):
-    target = "bearingdx.features.moments_entropies:MomentsEntropies"
-    name: str = "moments-entropies"
-    order: int = Field(3, ge=2, le=7)
-    delay: int = Field(1, ge=1, le=1000)
-
-
-class GroupEnergiesOptions(Statistics):
-    target = "bearingdx.features.group_energies:GroupEnergies"
-    name: str = "group-energies"
-    group_size: int = Field(100, ge=4)
-    grouping: Annotated[str, one_of(("systematic", "sequential"))] = "systematic"
-
-
-class WaveformOptions(Statistics):
-    target = "bearingdx.features.waveform:Waveform"
-    name: str = "waveform"
-
-
-SELECTIONS = (KurtosisCorrelationOptions, LeastEntropyOptions, GreatestGiseOptions)
-STATISTICS = (
-    ModalOptions,
-    TimeDomainOptions,
-    MomentsEntropiesOptions,
-    GroupEnergiesOptions,
-    WaveformOptions,
-)
-
-
-class VmdOptions(Section):
-    """Shared by the search and the decomposition. All but the offset go to ``bearingdx.vmd``."""
-
-    offset: float | None = Field(0.3, ge=0, le=10)
-    tau: float = Field(0.0, ge=0, lt=4)
-    tol: float = Field(1e-7, ge=0)
-    max_iter: int = Field(500, ge=1, le=100_000)
-    init: Annotated[str, one_of(("uniform", "zero"))] = "uniform"
-
-
-class OptimiseOptions(Section):
-    optimiser: Optimiser = "gjo"
-    population: Population = 20
-    iterations: Iterations = 20
-    n_modes: Annotated[tuple[ModeCount, ...], AfterValidator(rising)] = (3, 10)
-    alpha: Annotated[tuple[Alpha, ...], AfterValidator(rising)] = (100, 2500)
-    fitness: Annotated[str, one_of(FITNESSES)] = "envelope-entropy"
-    windows: int = Field(4, ge=1, le=1000)
-
-    @property
-    def fitness_target(self) -> str:
-        return FITNESSES[self.fitness]
-
-
-class AugmentOptions(Section):
-    """Copies of each training and validation window."""
-
-    varied: int = Field(3, ge=0, le=100)
-    speed: float = Field(0.05, ge=0, le=0.3)
-    ripple_db: float = Field(3.0, ge=0, le=20)
-    noisy: int = Field(4, ge=0, le=100)
-    snr_db: Annotated[tuple[Decibels, ...], AfterValidator(rising)] = (-11, 10)
-
-
-class DecomposeOptions(Section):
-    selection: Annotated[SerializeAsAny[Selection], part_of(*SELECTIONS)] = (
-        KurtosisCorrelationOptions()
-    )
-    statistics: Annotated[SerializeAsAny[Statistics], part_of(*STATISTICS)] = TimeDomainOptions()
-    augment: AugmentOptions | None = None
-
-    @model_validator(mode="after")
-    def _check_gain(self) -> Self:
-        if self.augment and not isinstance(self.statistics, ModalOptions):
-            raise key_error(
-                "augment",
-                f"must be null, since {self.statistics.name} follows the gain: the level of the "
-                "added noise would give each window's class away",
-            )
-        return self
-
-    @property
-    def targets(self) -> tuple[str, ...]:
-        return self.selection.target, self.statistics.target
-
-
-class FeatureOptions(Section):
-    log_scale: bool = True
-    exclude: tuple[str, ...] = ()
+from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
+from bearingdx.errors import suggest
+from bearingdx.features.options import DecomposeOptions, FeatureOptions
+from bearingdx.optimisers import OPTIMISERS
+from bearingdx.options import Section, key_error
 
 
 class FeatureMethod(Section):

@@ -25,7 +25,7 @@ from bearingdx.readers.headings import (
     words,
 )
 from bearingdx.readers.timing import UnevenError, climbs_by, is_ramp, probe, steady_rate, unwrapped
-from bearingdx.units import known_unit, spell_unit
+from bearingdx.signal.units import known_unit, spell_unit
 
 # A time column that names no unit is in seconds if it gives a rate in this range: in milliseconds
 # it would be a megahertz or more. Slower ones could be either.

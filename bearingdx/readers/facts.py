@@ -21,7 +21,7 @@ from bearingdx.readers.headings import (
     split_unit,
     words,
 )
-from bearingdx.units import spell_unit
+from bearingdx.signal.units import spell_unit
 
 _RATE = re.compile(
     r"fs|sr|srate|fsamp|fsample|sfreq|samp(le|ling)?(rate|freq|frequency)|samplespersecond"

@@ -13,18 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from bearingdx.errors import InputError
-from bearingdx.readers import (
-    arrays,
-    audio,
-    delimited,
-    excel,
-    lvm,
-    matlab,
-    matlab73,
-    parquet,
-    tdms,
-    uff,
-)
+from bearingdx.readers.binary import arrays, audio, excel, matlab, matlab73, parquet, tdms, uff
 from bearingdx.readers.channel import (
     MAX_BYTES,
     Channel,
@@ -35,8 +24,9 @@ from bearingdx.readers.channel import (
 )
 from bearingdx.readers.formats import detect_format, misnamed, named_format
 from bearingdx.readers.headings import split_unit
-from bearingdx.recording import Recording
-from bearingdx.units import spell_unit, unit_factor
+from bearingdx.readers.text import delimited, lvm
+from bearingdx.signal.recording import Recording
+from bearingdx.signal.units import spell_unit, unit_factor
 
 _AGREEMENT = 1e-3
 _MOST_LISTED = 20

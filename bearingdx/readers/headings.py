@@ -4,7 +4,7 @@ import re
 import unicodedata
 from enum import Enum, auto
 
-from bearingdx.units import known_unit
+from bearingdx.signal.units import known_unit
 
 SECONDS = {
     spelling: size

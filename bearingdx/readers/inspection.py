@@ -9,7 +9,7 @@ from tabulate import tabulate
 from bearingdx.errors import InputError
 from bearingdx.readers.channel import Channel
 from bearingdx.readers.front import choose_channel, read_channels
-from bearingdx.units import spell_unit
+from bearingdx.signal.units import spell_unit
 
 
 def inspect_file(path: Path, channel: str | None, fs: float | None) -> dict[str, Any]:

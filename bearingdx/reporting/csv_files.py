@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from bearingdx.files import replace_text
-from bearingdx.spreadsheets import format_csv
+from bearingdx.readers.text.spreadsheets import format_csv
 
 _WRITTEN = ".written"
 """Lists the hash and name of each table in the folder. Only those may be replaced or removed."""

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from bearingdx.errors import InputError, all_of, suggest
-from bearingdx.seeds import derive_seed
+from bearingdx.signal.noise import derive_seed
 
 Role = Literal["train", "validation", "test", "train+validation", "train+validation+test"]
 """The parts that a recording serves. One that serves several is divided by time."""

@@ -9,13 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
-from bearingdx.rates import RATES, rates_of
+from bearingdx.signal.rates import RATES, rates_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from bearingdx.params.workspace import SegmentOptions
     from bearingdx.segmentation.band import Band
+    from bearingdx.segmentation.options import SegmentOptions
     from bearingdx.segmentation.split import Split
 
 # 16 GB of float32: two million windows of 2048.

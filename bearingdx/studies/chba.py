@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from bearingdx.decomposition.options import GreatestGiseOptions
 from bearingdx.decomposition.selection import choose_greatest
-from bearingdx.indicators import gise
 from bearingdx.params.file import vary_params
-from bearingdx.params.method import GreatestGiseOptions
 from bearingdx.params.workspace import Params
-from bearingdx.reporting import study_figures as draw
-from bearingdx.reporting.study import Picture, Section, StudyReport, Table
+from bearingdx.reporting.study import figures as draw
+from bearingdx.reporting.study.page import Picture, Section, StudyReport, Table
+from bearingdx.signal.indicators import gise
 from bearingdx.studies import comparison
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Piece, Setup

@@ -6,12 +6,12 @@ from pkgutil import resolve_name
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
-from bearingdx.decomposition.vmd import Array
+from bearingdx.decomposition.options import VmdOptions
 from bearingdx.decomposition.window import decompose_windows
-from bearingdx.params.method import VmdOptions
 from bearingdx.params.workspace import Params
-from bearingdx.reporting.study import Cell, Section, Table
+from bearingdx.reporting.study.page import Cell, Section, Table
 from bearingdx.reporting.summary import CLAIMS
+from bearingdx.signal import Array
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.trials import LEAK_FREE, LEAKING, Record, Records, Row
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bearingdx.params.file import vary_params
-from bearingdx.reporting import study_figures as draw
-from bearingdx.reporting.study import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study import figures as draw
+from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
 from bearingdx.studies import comparison
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED, UNTUNED
 from bearingdx.studies.published import PublishedProtocol

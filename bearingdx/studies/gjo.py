@@ -8,11 +8,11 @@ import numpy as np
 
 from bearingdx.decomposition.bank import Setting
 from bearingdx.decomposition.selection import choose_modes
-from bearingdx.indicators import correlation, kurtosis
-from bearingdx.noise import add_noise
 from bearingdx.params.file import vary_params
-from bearingdx.reporting import study_figures as draw
-from bearingdx.reporting.study import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study import figures as draw
+from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.signal.indicators import correlation, kurtosis
+from bearingdx.signal.noise import add_noise
 from bearingdx.studies import comparison
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED
 from bearingdx.studies.published import PublishedProtocol

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from bearingdx.bearings import CATALOGUE
+from bearingdx.bearing.designations import CATALOGUE
+from bearingdx.bearing.geometry import Geometry
 from bearingdx.datasets import cwru, xjtu_sy
 from bearingdx.datasets.simulator import FS, GEOMETRY, SimulatedBearing
-from bearingdx.geometry import Geometry
 from bearingdx.readers.front import read
-from bearingdx.recording import Recording
-from bearingdx.seeds import derive_seed
+from bearingdx.signal.noise import derive_seed
+from bearingdx.signal.recording import Recording
 
 _MFPT = Geometry(8, 0.235, 1.245)
 # The second IMS test. Its first bearing's outer-race line dominates from the onset, and the last

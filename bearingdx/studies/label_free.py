@@ -5,15 +5,15 @@ from itertools import combinations, groupby
 from pathlib import Path
 from typing import Any
 
+from bearingdx.bearing.geometry import PARTS
 from bearingdx.datasets.source import source_folder
 from bearingdx.diagnosis.label_free import diagnose
-from bearingdx.geometry import PARTS
-from bearingdx.recording import Recording
-from bearingdx.reporting.study import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.signal.recording import Recording
 from bearingdx.studies.contenders import FIRST_SEED
 from bearingdx.studies.known_cases import Case, find_cases, simulate
 from bearingdx.studies.setup import Piece, Setup
-from bearingdx.tasks.stamp import hash_file
+from bearingdx.tasks.cache.stamp import hash_file
 
 DATASET = "cwru"
 NOISES = ("noise", "noise with shaft harmonics")

@@ -11,18 +11,18 @@ from typing import Any
 
 from bearingdx.errors import check_choice
 from bearingdx.files import replace_text
+from bearingdx.options import Part
 from bearingdx.params.file import draft_params, vary_params
-from bearingdx.params.section import Part
 from bearingdx.params.workspace import ClusterOptions, Params
 from bearingdx.progress import announce
 from bearingdx.reporting.csv_files import write_tables
-from bearingdx.reporting.study import StudyReport
+from bearingdx.reporting.study.page import StudyReport
 from bearingdx.studies import BUDGETS, STUDIES
 from bearingdx.studies.setup import Piece, Setup
-from bearingdx.tasks.cluster import Cluster
-from bearingdx.tasks.code import fingerprint
-from bearingdx.tasks.stamp import hash_file
-from bearingdx.tasks.workspace import PARAMS, STATE, lock_folder, read_workspace
+from bearingdx.tasks.cache.code import fingerprint
+from bearingdx.tasks.cache.stamp import hash_file
+from bearingdx.tasks.cluster.dispatch import Cluster
+from bearingdx.tasks.workspace.folder import PARAMS, STATE, lock_folder, read_workspace
 
 Step = Callable[[str, Callable[[], None] | None], None]
 """Takes a piece's name and the call that waits for it, or None if it is on record."""

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from bearingdx.indicators import Array
 from bearingdx.optimisers import OPTIMISERS
 from bearingdx.optimisers.functions import FUNCTIONS
 from bearingdx.params.file import vary_params
-from bearingdx.reporting import study_figures as draw
-from bearingdx.reporting.study import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study import figures as draw
+from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.signal import Array
 from bearingdx.studies import comparison
 from bearingdx.studies.function_runs import iterations_within, run_function
 from bearingdx.studies.setup import Piece, Setup

@@ -12,9 +12,9 @@ scoring to the same code.
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from bearingdx.params.method import Selection
-from bearingdx.seeds import derive_seed
+from bearingdx.decomposition.options import Selection
 from bearingdx.segmentation import PARTS
+from bearingdx.signal.noise import derive_seed
 from bearingdx.tasks import decompose, evaluate, ingest, optimise, train
 from bearingdx.tasks.stage import Job, Stage
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from bearingdx.features.extractor import Extractor
-    from bearingdx.indicators import Array
+    from bearingdx.signal import Array
 
 # The search reads this folder. Here it holds every window, since the split comes later.
 _WINDOWS = "data/segment/train"
@@ -76,8 +76,8 @@ class PublishedProtocol:
         import pandas as pd
 
         from bearingdx.errors import InputError
-        from bearingdx.noise import add_noise
         from bearingdx.segmentation.windows import cut
+        from bearingdx.signal.noise import add_noise
 
         options, seed = job.params.segment, job.params.seed
         count = 1 if self.one_window else options.windows_per_recording

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from bearingdx.options import Part
 from bearingdx.params.file import draft_params
-from bearingdx.params.section import Part
 from bearingdx.params.workspace import Params
 
 

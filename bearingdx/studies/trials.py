@@ -12,14 +12,15 @@ import numpy as np
 from scipy.special import log_softmax
 
 from bearingdx.params.file import vary_params
-from bearingdx.params.workspace import ClusterOptions, Params, SegmentOptions
+from bearingdx.params.workspace import ClusterOptions, Params
+from bearingdx.segmentation.options import SegmentOptions
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Piece
-from bearingdx.tasks.cluster import Cluster
+from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.graph import DECLARED, stages_for
-from bearingdx.tasks.runner import Runner
 from bearingdx.tasks.stage import Stage
-from bearingdx.tasks.workspace import Workspace
+from bearingdx.tasks.workspace.folder import Workspace
+from bearingdx.tasks.workspace.runner import Runner
 
 LEAKING, LEAK_FREE = "published_protocol", "leak_free"
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from bearingdx.params.file import vary_params
-from bearingdx.reporting.study import Cell, Section, StudyReport, Table
-from bearingdx.seeds import derive_seed
+from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.signal.noise import derive_seed
 from bearingdx.studies import comparison, contenders
 from bearingdx.studies.contenders import FIRST_SEED, OURS, PAPERS, PLAIN
 from bearingdx.studies.setup import Piece, Setup

@@ -1,5 +1,5 @@
 """Checks on recordings and windows: measured by NumPy, judged by Great Expectations."""
 
-from bearingdx.telemetry import disable_telemetry
+import os
 
-disable_telemetry()
+os.environ["GX_ANALYTICS_ENABLED"] = "false"  # Great Expectations reads it when it is imported.

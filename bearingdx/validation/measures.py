@@ -1,14 +1,11 @@
 """The numbers that the rules judge, from signals and from the table of windows."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from bearingdx.segmentation import PARTS
-
-Array = NDArray[Any]
+from bearingdx.signal import Array
 
 
 def measure_signal(signal: Array) -> dict[str, float]:
@@ -49,10 +46,12 @@ def shared_samples(windows: pd.DataFrame, length: int, reach: int) -> int:
     return int(overlaps[parts[1:] != parts[:-1]].max(initial=0))
 
 
-def count_classes(recordings: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
+def count_classes(
+    recordings: pd.DataFrame, windows: pd.DataFrame, subsets: Sequence[str]
+) -> pd.DataFrame:
     """A row per class and part, with its windows and how they compare with the largest class."""
     files = recordings.groupby("label").file.agg(lambda names: ", ".join(names[:3]))
-    index = pd.MultiIndex.from_product([files.index, PARTS], names=["label", "part"])
+    index = pd.MultiIndex.from_product([files.index, subsets], names=["label", "part"])
     counts = windows.groupby(["label", "part"]).size().reindex(index, fill_value=0)
     table = counts.rename("windows").reset_index()
     largest = table.groupby("part").windows.transform("max")

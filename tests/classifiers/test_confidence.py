@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bearingdx.classifiers.confidence import fit_temperature, probabilities
+from bearingdx.classifiers.scorer import fit_temperature, probabilities
 
 
 def test_it_finds_the_temperature_that_the_labels_were_drawn_at():

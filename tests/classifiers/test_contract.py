@@ -10,8 +10,8 @@ from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import bearingdx
-from bearingdx.classifiers.storage import dump_state, load_state
-from bearingdx.params.classifiers import CLASSIFIERS
+from bearingdx.classifiers.options import CLASSIFIERS
+from bearingdx.model.weights import dump_state, load_state
 
 X, Y = make_blobs(300, 18, centers=4, cluster_std=3, random_state=0)
 SMALL = {"epochs": 8, "units": (8,), "batch_size": 32, "learning_rate": 0.05}

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from bearingdx.classifiers.convolution import ConvolutionBlock
+from bearingdx.classifiers.network import ConvolutionBlock
 from tests.naive import convolution_layers
 
 

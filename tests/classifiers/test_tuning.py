@@ -4,8 +4,8 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from bearingdx import CnnBiLstmClassifier, CnnClassifier, InputError
+from bearingdx.classifiers.options import TuneOptions
 from bearingdx.classifiers.tuning import tune_network, validation_losses
-from bearingdx.params.classifiers import TuneOptions
 
 X, Y = make_blobs(160, 8, centers=4, cluster_std=4, random_state=0)
 DATA = (X[:120], Y[:120]), (X[120:], Y[120:])

@@ -16,7 +16,7 @@ from scipy.io import savemat
 
 from bearingdx import InputError
 from bearingdx.datasets import cwru
-from bearingdx.params.datasets import CwruOptions
+from bearingdx.datasets.options import CwruOptions
 from tests.workspaces import PAPERS_FILES, lookalike_signal, write_cwru_lookalike
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bearingdx.params.datasets import DemoOptions
+from bearingdx.datasets.options import DemoOptions
 
 
 def signals(**options):

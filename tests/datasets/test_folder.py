@@ -8,8 +8,8 @@ import pytest
 from bearingdx import InputError
 from bearingdx.datasets import folder as module
 from bearingdx.datasets.manifest import Row, read_manifest
-from bearingdx.tasks import source_hashes
-from bearingdx.tasks.init import init_workspace
+from bearingdx.tasks.workspace import sources as source_hashes
+from bearingdx.tasks.workspace.init import init_workspace
 from bearingdx.validation.giveaways import find_giveaways
 from tests.own_recordings import LABELS, write_label_folders, write_recording
 from tests.workspaces import compute, edit

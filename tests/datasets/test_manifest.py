@@ -5,8 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bearingdx import InputError
+from bearingdx.bearing.geometry import Geometry
 from bearingdx.datasets.manifest import Row, format_manifest, read_manifest, tidy
-from bearingdx.geometry import Geometry
 
 CLEAN = (
     'file,label,fs,rpm,bearing_id,geometry\na/1.csv,Außenring,25600,1797.5,B1,"9,7.94,39.04,0"\n'

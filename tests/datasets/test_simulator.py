@@ -6,10 +6,10 @@ from scipy.signal import periodogram
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
 
+from bearingdx.datasets.options import DemoOptions
 from bearingdx.datasets.simulator import FS, GEOMETRY, SimulatedBearing
 from bearingdx.features.time_domain import TimeDomain
-from bearingdx.indicators import envelope
-from bearingdx.params.datasets import DemoOptions
+from bearingdx.signal.indicators import envelope
 
 
 def prominence(signal, order, rpm=1800):

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from bearingdx import InputError
+from bearingdx.datasets.options import XjtuSyOptions
 from bearingdx.datasets.xjtu_sy import MAX_BYTES, catalogue
-from bearingdx.params.datasets import XjtuSyOptions
 from bearingdx.segmentation.split import choose_split
 from tests.datasets.xjtu_layout import STATES, lookalike_channels, tone_hz, write_xjtu_lookalike
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from bearingdx.datasets.options import XjtuSyOptions
 from bearingdx.datasets.xjtu_sy import FS, catalogue
 from bearingdx.datasets.xjtu_sy_file import SAMPLES
-from bearingdx.params.datasets import XjtuSyOptions
 
 HEADER = "Horizontal_vibration_signals,Vertical_vibration_signals"
 STATES = XjtuSyOptions().states

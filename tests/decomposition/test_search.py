@@ -4,8 +4,8 @@ import pytest
 from bearingdx import vmd
 from bearingdx.decomposition import search as module
 from bearingdx.decomposition.bank import make_bank
-from bearingdx.decomposition.fitness import least_envelope_entropy
-from bearingdx.params.method import OptimiseOptions, VmdOptions
+from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
+from bearingdx.decomposition.search import least_envelope_entropy
 
 WINDOWS = np.random.default_rng(0).standard_t(3, (3, 256)).astype(np.float32)
 

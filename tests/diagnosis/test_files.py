@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from bearingdx.cli import main
-from bearingdx.tasks.init import init_workspace
+from bearingdx.tasks.workspace.init import init_workspace
 from tests.own_recordings import LABELS, signal_of, write_label_folders, write_recording
 from tests.workspaces import METHOD, SMALL, compute, edit, shell
 

@@ -8,9 +8,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from bearingdx import BankFeatures, InputError
 from bearingdx.decomposition.bank import make_bank
+from bearingdx.decomposition.options import VmdOptions
 from bearingdx.features.extractor import Extractor
+from bearingdx.features.options import DecomposeOptions, FeatureOptions
 from bearingdx.features.time_domain import TimeDomain
-from bearingdx.params.method import DecomposeOptions, FeatureOptions, VmdOptions
 from tests import naive
 
 WINDOWS = np.random.default_rng(0).standard_t(3, (5, 300)) + 0.3

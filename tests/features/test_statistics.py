@@ -8,17 +8,12 @@ from hypothesis import strategies as st
 
 from bearingdx import BankFeatures
 from bearingdx.decomposition.bank import make_bank
+from bearingdx.decomposition.options import SELECTIONS, VmdOptions
 from bearingdx.features.extractor import Extractor
 from bearingdx.features.group_energies import GroupEnergies
 from bearingdx.features.moments_entropies import MomentsEntropies
+from bearingdx.features.options import STATISTICS, DecomposeOptions, FeatureOptions
 from bearingdx.features.table import FeatureTable
-from bearingdx.params.method import (
-    SELECTIONS,
-    STATISTICS,
-    DecomposeOptions,
-    FeatureOptions,
-    VmdOptions,
-)
 from tests import naive
 
 WINDOWS = np.random.default_rng(0).standard_t(3, (3, 310)) + 2

@@ -102,7 +102,7 @@ def test_changed_code_reruns_the_stages_that_run_it(root, tmp_path):
         assert old in text
         (package / name).write_text(text.replace(old, new))
 
-    rewrite("cli.py", "Diagnose", "Find")
+    rewrite("cli/__init__.py", "Diagnose", "Find")
     assert computed_by(RUN, root, env) == []
     rewrite("features/time_domain.py", "magnitude.max(axis=-1)", "x.max(axis=-1)")
     assert computed_by(RUN, root, env) == [DECOMPOSE, FEATURES, TRAIN, EVALUATE, "report"]

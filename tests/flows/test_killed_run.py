@@ -31,7 +31,7 @@ def test_a_killed_run_leaves_no_process_and_one_that_waited_finds_nothing_lost(c
 def test_a_busy_local_worker_dies_with_its_client(tmp_path, processes):
     script = """if True:
         from bearingdx.params.workspace import ClusterOptions
-        from bearingdx.tasks.cluster import Cluster
+        from bearingdx.tasks.cluster.dispatch import Cluster
 
         work = "open('busy', 'w').close(); import time; time.sleep(3600)"
         with Cluster(ClusterOptions(workers=2), most_processes=1) as cluster:

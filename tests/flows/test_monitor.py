@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 from bearingdx.cli import main
 from bearingdx.flows import alarm_events
 from bearingdx.monitoring.outbox import Outbox
-from bearingdx.tasks.workspace import lock_folder
+from bearingdx.tasks.workspace.folder import lock_folder
 from tests.monitoring.inboxes import Site, record, write
 
 # The command, but killed just before a draft is renamed to a file of some ending for the nth time.

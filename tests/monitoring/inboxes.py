@@ -8,6 +8,7 @@ from bearingdx.datasets.simulator import FS, SimulatedBearing
 from bearingdx.monitoring.history import read_history
 from bearingdx.monitoring.job import Job
 from bearingdx.monitoring.rounds import make_round
+from bearingdx.reporting.fleet import report_fleet
 
 SETTINGS = f"rpm: 1800\nbearing: 6205\nfs: {FS}\nunit: g\n"
 
@@ -43,7 +44,9 @@ class Site:
             record(self.inbox / asset / f"2024-03-{day:02}_12-00.npy", state, day)
 
     def round(self, *, redo=False, **given):
-        return make_round(Job.plan(self.inbox, self.out, given, "UTC"), redo=redo)
+        fleet = make_round(Job.plan(self.inbox, self.out, given, "UTC"), redo=redo)
+        report_fleet(fleet)
+        return fleet
 
     @property
     def rows(self):

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from bearingdx.bearings import defect_orders
+from bearingdx.bearing.orders import defect_orders
 from bearingdx.errors import InputError
 from bearingdx.monitoring.assets import find_assets
 from bearingdx.monitoring.job import Job

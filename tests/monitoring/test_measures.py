@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bearingdx.monitoring.measures import velocity_rms
-from bearingdx.recording import Recording
+from bearingdx.signal.levels import velocity_rms
+from bearingdx.signal.recording import Recording
 
 TIME = np.arange(24_000) / 12_000
 

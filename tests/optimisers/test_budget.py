@@ -1,7 +1,6 @@
 import numpy as np
 
-from bearingdx.optimisers.budget import spend
-from bearingdx.optimisers.problem import Problem
+from bearingdx.optimisers.problem import Problem, spend
 
 
 def test_batches_are_cut_at_each_population_and_their_values_come_back_whole():

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bearingdx import InputError
-from bearingdx.params.classifiers import TuneOptions
-from bearingdx.params.datasets import CwruOptions, DemoOptions, XjtuSyOptions
+from bearingdx.classifiers.options import TuneOptions
+from bearingdx.datasets.options import CwruOptions, DemoOptions, XjtuSyOptions
 from bearingdx.params.file import draft_params, read_params, vary_params
 from bearingdx.params.method import Method
-from bearingdx.params.workspace import EvaluateOptions, SegmentOptions
+from bearingdx.params.workspace import EvaluateOptions
+from bearingdx.segmentation.options import SegmentOptions
 
 TEXT, PARAMS = draft_params("cwru", None)
 OWN = "method.gjo-cnn-svm"

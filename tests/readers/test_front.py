@@ -155,7 +155,7 @@ def test_what_is_no_readable_file_is_named(make, message, tmp_path):
     [
         ("mat 4", "scipy.io.loadmat"),
         ("mat 7 nested", "scipy.io.loadmat"),
-        ("mat 7.3", "bearingdx.readers.matlab73._load"),
+        ("mat 7.3", "bearingdx.readers.binary.matlab73._load"),
         ("flac", "soundfile.SoundFile.read"),
         ("tdms scaled", "nptdms.TdmsFile.read"),
         ("npy records", "numpy.lib.format.read_array"),

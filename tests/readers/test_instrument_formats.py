@@ -9,7 +9,7 @@ import pytest
 
 from bearingdx.errors import InputError
 from bearingdx.readers.front import read, read_channels
-from bearingdx.readers.lvm import ShortFileWarning
+from bearingdx.readers.text.lvm import ShortFileWarning
 from tests.readers.binary_variants import (
     FS,
     VARIANTS,

@@ -9,7 +9,7 @@ from scipy.io import loadmat
 
 from bearingdx.errors import InputError
 from bearingdx.readers.front import read, read_channels
-from bearingdx.readers.lvm import ShortFileWarning
+from bearingdx.readers.text.lvm import ShortFileWarning
 
 FORMATS = {
     "binary-58b.uff",

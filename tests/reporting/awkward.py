@@ -4,8 +4,8 @@ import csv
 
 import numpy as np
 
-from bearingdx.spreadsheets import format_csv
-from bearingdx.tasks.init import init_workspace
+from bearingdx.readers.text.spreadsheets import format_csv
+from bearingdx.tasks.workspace.init import init_workspace
 from tests.workspaces import CHEAP, compute, edit
 
 SCRIPT = '</script><script>alert("$^轴承$")</script>'

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from bearingdx.cli import main
 from bearingdx.reporting.csv_files import write_tables
-from bearingdx.reporting.study import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
 from tests.own_recordings import write_recording
 from tests.reporting.awkward import read_table
 

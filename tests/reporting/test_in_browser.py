@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from bearingdx.bearings import defect_orders
+from bearingdx.bearing.orders import defect_orders
 from bearingdx.diagnosis.files import Finding
 from bearingdx.diagnosis.label_free import diagnose
-from bearingdx.diagnosis.page import DiagnosisPage
-from bearingdx.monitoring.page import write_page
-from bearingdx.recording import Recording
-from bearingdx.reporting import study_figures
-from bearingdx.reporting.study import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.diagnosis.page import DiagnosisPage
+from bearingdx.reporting.fleet import report_fleet
+from bearingdx.reporting.study import figures as study_figures
+from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.signal.recording import Recording
 from tests.monitoring.inboxes import Site
 from tests.reporting.awkward import AWKWARD, FS, SCRIPT
 
@@ -52,7 +52,7 @@ def fleet(request, path):
     site.days("pump", ["healthy", "outer", "outer", "outer"])
     found = site.round()
     conditions = [replace(found.conditions[0], asset=label) for label in AWKWARD]
-    write_page(replace(found, conditions=conditions, report=path))
+    report_fleet(replace(found, conditions=conditions, report=path))
 
 
 PAGES = [pipeline, study, diagnosis, fleet]

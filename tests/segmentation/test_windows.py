@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bearingdx import InputError
-from bearingdx.params.workspace import SegmentOptions
 from bearingdx.segmentation.band import Band
+from bearingdx.segmentation.options import SegmentOptions
 from bearingdx.segmentation.split import Split
 from bearingdx.segmentation.windows import plan_windows
 

@@ -14,8 +14,8 @@ from bearingdx.optimisers import OPTIMISERS
 from bearingdx.studies import BUDGETS, STUDIES
 from bearingdx.studies.function_runs import iterations_within, run_function
 from bearingdx.studies.ledger import Ledger
-from bearingdx.tasks.runner import Runner
-from bearingdx.tasks.workspace import Workspace
+from bearingdx.tasks.workspace.folder import Workspace
+from bearingdx.tasks.workspace.runner import Runner
 from tests.datasets.xjtu_layout import write_xjtu_lookalike
 from tests.workspaces import PAPERS_FILES, lookalike_signal, make_workspace, shell
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from bearingdx import vmd
+from bearingdx.decomposition.options import SELECTIONS
 from bearingdx.params.file import draft_params, vary_params
-from bearingdx.params.method import SELECTIONS
 from bearingdx.studies import chba, gjo
 from bearingdx.studies.published import SameModes
 from bearingdx.studies.trials import LEAK_FREE, LEAKING, Row, gather, plan_trials

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from bearingdx import load_model
-from bearingdx.tasks.init import init_workspace
+from bearingdx.tasks.workspace.init import init_workspace
 from tests.datasets.xjtu_layout import STATES, write_xjtu_lookalike
 from tests.workspaces import (
     ALL_THREE,

@@ -1,0 +1,40 @@
+"""The command line. Each command imports what it needs, so that ``--help`` answers at once."""
+
+import warnings
+from typing import Any
+
+import click
+
+from bearingdx.cli.pipeline import init, run, serve, stage, status, study
+from bearingdx.cli.recordings import diagnose, inspect, monitor
+from bearingdx.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda text, *_, **__: click.echo(
+                    f"Warning: {text}", err=True
+                )
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except (InputError, OSError) as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[init, run, serve, status, stage, study, inspect, diagnose, monitor],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="bearingdx", prog_name="bearingdx")
+def main() -> None:
+    """Diagnose rolling-bearing faults from vibration.
+
+    \b
+    Example:
+      bearingdx init ws && cd ws && bearingdx run
+    """

@@ -1,0 +1,147 @@
+"""The commands that take recordings and need no workspace."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bearingdx.cli.shared import (
+    channel_option,
+    examiner_options,
+    fs_option,
+    schedule_options,
+    unwind_on_signals,
+)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@channel_option
+@fs_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def inspect(file: Path, channel: str | None, fs: float | None, as_json: bool) -> None:
+    """Show the channels of FILE, as bearingdx reads them.
+
+    \b
+    Example:
+      bearingdx inspect pump.csv
+    """
+    from bearingdx.readers.inspection import format_inspection, inspect_file
+
+    inspection = inspect_file(file, channel, fs)
+    click.echo(json.dumps(inspection) if as_json else format_inspection(inspection))
+
+
+@click.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@examiner_options
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON per recording.")
+@click.option(
+    "--report",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write an HTML page with each recording's waveform, band and envelope spectrum.",
+)
+def diagnose(
+    paths: tuple[Path, ...],
+    model: Path | None,
+    bearing: str | None,
+    geometry: str | None,
+    orders: str | None,
+    as_json: bool,
+    report: Path | None,
+    **reading: Any,
+) -> None:
+    """Diagnose recordings, or folders of them, from the speed and the bearing or with a model.
+
+    If any file cannot be read, the others are still diagnosed, and the exit status is 2.
+
+    \b
+    Example:
+      bearingdx diagnose pump.csv --rpm 1797 --bearing 6205 --report pump.html
+      bearingdx diagnose new/ --model ws/data/train/modal/model
+    """
+    from bearingdx.bearing.orders import choose_orders
+
+    known = choose_orders({"--bearing": bearing, "--geometry": geometry, "--orders": orders})
+    if not (known or model):
+        raise click.UsageError("give --bearing, --geometry or --orders, or else a --model")
+    # A slip such as `--report *.csv` must not overwrite a recording.
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f"--report must name an .html file, got {report}")
+
+    from bearingdx.diagnosis.files import Examiner
+
+    trained, page, failed = None, None, False
+    if model:
+        from bearingdx.model.storage import load_model
+
+        trained = load_model(model)
+    if report:
+        from bearingdx.reporting.diagnosis.page import DiagnosisPage
+
+        page = DiagnosisPage(report)
+    for finding in Examiner(model=trained, orders=known, **reading).examine_all(paths):
+        if finding.error:
+            failed = True
+            click.echo(f"Error: {finding.error}", err=True)
+        if as_json:
+            click.echo(json.dumps(finding.as_json()))
+        elif not finding.error:
+            click.echo(f"{finding.file}: {finding.describe()}")
+        if page:
+            page.add(finding)
+    if page:
+        page.write()
+    click.get_current_context().exit(2 if failed else 0)
+
+
+@click.command()
+@click.argument("inbox", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="For the history and the report. By default, reports/monitor/ and the inbox's name.",
+)
+@examiner_options
+@click.option(
+    "--redo", is_flag=True, help="Diagnose again what was diagnosed under other settings."
+)
+@schedule_options
+def monitor(
+    inbox: Path,
+    out: Path | None,
+    redo: bool,
+    cron: str | None,
+    every: str | None,
+    timezone: str | None,
+    port: int,
+    **given: Any,
+) -> None:
+    """Diagnose each new recording in INBOX once, keep a history, and write a fleet report.
+
+    Each subfolder is an asset. Its asset.yaml has lines such as `rpm: 1480` and `bearing: 6205`.
+    An asset.yaml in INBOX itself, and the options from --model to --unit, are defaults for all.
+    INBOX is only read. While a file or an asset cannot be used, the exit status is 2.
+
+    \b
+    Example:
+      bearingdx monitor inbox --rpm 1480 --bearing 6205
+      bearingdx monitor inbox --every 10min
+    """
+    from bearingdx.flows.launch import launch_monitor, launch_monitor_schedule
+    from bearingdx.flows.serving.timetable import Timetable, find_zone
+    from bearingdx.monitoring.job import Job
+
+    unwind_on_signals()
+    job = Job.plan(inbox, out, given, find_zone(timezone))
+    if cron is None and every is None:
+        troubled = launch_monitor(job, click.echo, redo=redo)
+        click.get_current_context().exit(2 if troubled else 0)
+    if redo:
+        raise click.UsageError("--redo is for one run, not for a schedule")
+    launch_monitor_schedule(job, Timetable.parse(cron, every, timezone), port=port)

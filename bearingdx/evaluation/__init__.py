@@ -1,1 +1,0 @@
-"""Scores with honest intervals."""

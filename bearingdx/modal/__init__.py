@@ -1,0 +1,1 @@
+"""The statistics and the classifier that only our own method, ``modal``, uses."""

@@ -1,0 +1,142 @@
+"""The classifier of the modal method: logistic experts for clean and noisy windows, and a gate.
+
+Fine spectral detail sees through noise, but shifts with the load. So one expert learns from copies
+at other speeds, another from noisy copies, and the gate tells which a window needs.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
+
+from bearingdx.bearing.labels import part_table
+from bearingdx.classifiers.base import Classifier, Examples
+from bearingdx.classifiers.options import ExpertsOptions
+from bearingdx.errors import InputError
+from bearingdx.features.augmentation import Kind
+from bearingdx.modal.linear import Candidate, Rows, choose_expert, fit_logistic
+from bearingdx.modal.mixture import EXPERTS, Mixture, distances, fit_clouds
+from bearingdx.modal.order_margins import EVIDENCE
+from bearingdx.signal import Array
+
+_KINDS = dict(zip(EXPERTS, [(Kind.ORIGINAL, Kind.VARIED), (Kind.NOISY,)], strict=True))
+_GATE_C = 0.1
+# A window is unfamiliar this much further out than all but a few of the validation windows.
+_FAMILIAR, _MARGIN = 0.99, 1.5
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ExpertsClassifier(Mixture, Classifier):
+    """Chooses feature families and a penalty on validation rows, then trains on those rows too.
+
+    Without copies and families it is a logistic regression. Its class scores are the logarithms of
+    calibrated probabilities.
+
+    Parameters
+    ----------
+    c
+        The inverse penalties to choose from.
+    """
+
+    registration = ExpertsOptions
+
+    c: tuple[float, ...] = (0.01, 0.1, 1)
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        X_val: ArrayLike | None = None,
+        y_val: ArrayLike | None = None,
+        kinds: ArrayLike | None = None,
+        kinds_val: ArrayLike | None = None,
+        families: Mapping[str, int] | None = None,
+    ) -> Self:
+        """``kinds`` says which rows are copies, and ``families`` how many columns each one has."""
+        self._given = kinds, kinds_val, families or {}
+        try:
+            # More threads only wait for each other here, and would round differently.
+            with threadpool_limits(1):
+                return super().fit(X, y, X_val=X_val, y_val=y_val)
+        finally:
+            del self._given
+
+    def _fit(self, training: Examples, validation: Examples | None, seed: int) -> None:
+        kinds, kinds_val, families = self._given
+        train = _rows(training, kinds)
+        held = _rows(validation, kinds_val) if validation else train.only(train.kinds < 0)
+        both, columns = train.join(held), np.arange(train.features.shape[1])
+        ends = np.cumsum(list(families.values()), dtype=int)
+        spans = dict(zip(families, np.split(columns, ends), strict=False))
+        orders = next((own for name, own in spans.items() if name.endswith("orders")), columns[:0])
+        plain = np.setdiff1d(columns, orders) if orders.size < columns.size else columns
+        weights: dict[str, Array] = {"plain": plain, "known": orders[:1]}
+        self.weights_ = weights
+
+        by_order = list(self._with_orders(orders, columns)) if orders.size else []
+        for name, wanted in _KINDS.items():
+            own, own_held = (each.only(np.isin(each.kinds, wanted)) for each in (train, held))
+            if not own.labels.size:
+                continue
+            general = [Candidate("without orders", plain, c) for c in sorted(self.c)]
+            weights[f"{name}.plain"] = self._choose(name, general, own, own_held)
+            own_known, held_known = (
+                each.only(self._known(each.features)) for each in (own, own_held)
+            )
+            if np.unique(own_known.labels).size == len(self.classes_):
+                weights[f"{name}.orders"] = self._choose(name, by_order, own_known, held_known)
+                # Noise hides a candidate's lead, so what lost on clean rows is not tried again.
+                if won := [each["candidate"] for each in self.history_ if each["chosen"]][-1:]:
+                    names = [each.name for each in by_order]
+                    by_order = by_order[names.index(won[0]) if won[0] in names else 0 :]
+            self._fit_novelty(name, own, own_held)
+        self._fit_gate(both, held)
+
+    def _with_orders(self, orders: Array, columns: Array) -> Iterator[Candidate]:
+        """From those that carry over to other bearings best, to those that can learn the most."""
+        table = part_table(self.classes_)
+        if table is not None:
+            own = [orders[columns] for columns in EVIDENCE]
+            yield Candidate("orders, by part", own, min(self.c), table)
+        yield Candidate("orders", orders, max(self.c))
+        yield from (Candidate("all families", columns, c) for c in sorted(self.c))
+
+    def _choose(self, name: str, candidates: list[Candidate], train: Rows, held: Rows) -> Array:
+        matrix, record = choose_expert(candidates, train, held)
+        self.history_ += [{"expert": name, **each} for each in record]
+        return matrix
+
+    def _fit_novelty(self, name: str, train: Rows, held: Rows) -> None:
+        weights, plain = self.weights_, self.weights_["plain"]
+        clouds = fit_clouds(train.features[:, plain], train.labels)
+        judged = held if held.labels.size else train
+        limit = _MARGIN * np.quantile(distances(judged.features[:, plain], *clouds), _FAMILIAR)
+        weights[f"{name}.centres"], weights[f"{name}.sphering"] = clouds
+        weights[f"{name}.limit"] = np.array([max(limit, 1e-9)])
+
+    def _fit_gate(self, both: Rows, held: Rows) -> None:
+        weights = self.weights_
+        weights["drowned.limit"] = np.ones(1)
+        if "noisy.plain" not in weights:
+            return
+        wanted = np.maximum(both.kinds - 1, 0)
+        if np.unique(wanted).size < 3:
+            raise InputError("kinds must hold original, noisy and drowned rows, or no noisy ones")
+        weights["gate"] = fit_logistic(both.features, wanted, weights["plain"], _GATE_C)
+        # A class may itself look like white noise.
+        own = both.only(both.kinds == Kind.ORIGINAL)
+        drowned = np.exp(self._gate(own.features)[:, -1])
+        usual = max(drowned[own.labels == label].mean() for label in np.unique(own.labels))
+        weights["drowned.limit"][0] = max(0.5, 2 * usual)
+
+
+def _rows(examples: Examples, kinds: Any) -> Rows:
+    features, labels = examples
+    given = np.zeros(len(labels), int) if kinds is None else np.asarray(kinds)
+    if given.shape != labels.shape:
+        raise InputError(f"kinds must have one entry per row, {len(labels)}, got {given.shape}")
+    return Rows(features.astype(np.float32), labels, given)

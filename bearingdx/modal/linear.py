@@ -1,0 +1,103 @@
+"""Logistic models over chosen columns, and the choice among them on validation rows."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy.special import log_softmax
+
+from bearingdx.classifiers.scorer import fit_temperature
+from bearingdx.signal import Array
+
+# Validation has few bearings, so a model that can learn more must cut the loss by this much to win.
+_CLEARLY, _NEGLIGIBLE = 0.5, 0.01
+
+
+class Rows(NamedTuple):
+    features: Array
+    labels: Array
+    kinds: Array
+
+    def only(self, wanted: Array) -> "Rows":
+        return Rows(*(each[wanted] for each in self))
+
+    def join(self, other: Self) -> "Rows":
+        return Rows(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+class Candidate(NamedTuple):
+    name: str
+    columns: Any
+    """With ``parts``, a list of columns for each part."""
+    c: float
+    parts: Array | None = None
+    """``(classes, parts)``: which parts each class names."""
+
+    def fit(self, rows: Rows, *, as_if: int) -> Array:
+        """``(1 + features, classes)``, the biases first.
+
+        The penalty weighs as if there were so many rows, so that one temperature suits any number.
+        """
+        c = self.c * as_if / len(rows.labels)
+        if self.parts is None:
+            return fit_logistic(rows.features, rows.labels, self.columns, c)
+        # One yes or no per part, so that a compound label teaches each of its parts. A class's
+        # score is the sum over those that it names.
+        matrix = np.zeros((1 + rows.features.shape[1], len(self.parts)))
+        for named, columns in zip(self.parts.T, self.columns, strict=True):
+            if named.any() and not named.all():
+                no, yes = fit_logistic(rows.features, named[rows.labels], columns, c).T
+                matrix += np.outer(yes - no, named)
+        return matrix
+
+
+def fit_logistic(features: Array, labels: Array, columns: Array, c: float) -> Array:
+    """``(1 + features, classes)``, with every class weighing the same."""
+    import warnings
+
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=c, class_weight="balanced", max_iter=200, tol=1e-3)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(features[:, columns], labels)
+    matrix = np.zeros((1 + features.shape[1], len(model.classes_)))
+    first = len(model.classes_) - len(model.coef_)  # Of two classes, only the second has weights.
+    matrix[0, first:], matrix[1 + columns, first:] = model.intercept_, model.coef_.T
+    return matrix
+
+
+def choose_expert(
+    candidates: Sequence[Candidate], train: Rows, held: Rows
+) -> tuple[Array, list[dict[str, Any]]]:
+    """Keep the earliest candidate that no later one clearly beats, and train it on all rows.
+
+    Returns its calibrated matrix, and a record of each candidate. One held-out bearing can flatter
+    a model, so each is also trained on the held-out rows and judged on the others.
+    """
+    both = train.join(held)
+    count = len(both.labels)
+    if not held.labels.size:
+        return candidates[-1].fit(train, as_if=count), []
+    folds = [(train, held)]
+    if set(held.labels) == set(train.labels):
+        folds.append((held, train))
+    record: list[dict[str, Any]] = []
+    best, least, temperature = 0, np.inf, 1.0
+    for place, candidate in enumerate(candidates):
+        losses, temperatures = np.transpose([_judge(candidate, *fold, count) for fold in folds])
+        loss = float(losses.mean())
+        record.append({"candidate": candidate.name, "c": candidate.c, "validation_loss": loss})
+        if loss + _NEGLIGIBLE < _CLEARLY * least:
+            best, least, temperature = place, loss, float(np.exp(np.log(temperatures).mean()))
+    record = [{**each, "chosen": place == best} for place, each in enumerate(record)]
+    return candidates[best].fit(both, as_if=count) / temperature, record
+
+
+def _judge(candidate: Candidate, taught: Rows, judged: Rows, count: int) -> tuple[float, float]:
+    """The log loss, with every class weighing the same, at the best temperature; and that."""
+    matrix, labels = candidate.fit(taught, as_if=count), judged.labels
+    scores = judged.features @ matrix[1:] + matrix[0]
+    temperature = fit_temperature(scores, labels)
+    right = log_softmax(scores / temperature, axis=1)[np.arange(len(scores)), labels]
+    return float(-np.average(right, weights=1 / np.bincount(labels)[labels])), temperature

@@ -1,0 +1,137 @@
+"""A trained model: everything needed to go from a raw recording to a label."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bearingdx.bearing.orders import Orders
+from bearingdx.classifiers.scorer import probabilities
+from bearingdx.decomposition.bank import Bank
+from bearingdx.diagnosis.votes import Prediction, vote
+from bearingdx.errors import InputError
+from bearingdx.features.extractor import Extractor
+from bearingdx.features.options import ModalOptions, WaveformOptions
+from bearingdx.params.method import Method
+from bearingdx.segmentation.band import MAX_DECIMATION, Band
+from bearingdx.segmentation.windows import cut
+from bearingdx.signal.rates import rates_of
+from bearingdx.signal.recording import DEAD_LEVEL, Recording, check_recording
+from bearingdx.signal.sensor import sensor_trouble
+from bearingdx.signal.units import unit_factor
+
+# A recording must hold at least one part in so many of the model's band.
+_LEAST_SHARE = 16
+
+
+@dataclass(frozen=True)
+class Model:
+    method: Method
+    band: Band
+    window: int
+    bank: Bank
+    classifier: Any
+    unit: str | None
+    """That of the training data, if its files stated one."""
+    temperature: float
+
+    @property
+    def classes(self) -> list[str]:
+        return self.classifier.classes_.tolist()
+
+    @property
+    def extractor(self) -> Extractor:
+        return Extractor(self.bank, self.method.vmd, self.method.decompose, self.method.features)
+
+    def predict(self, recording: Recording) -> Prediction:
+        """Bring a recording to the model's rate, band and unit, and label its consecutive windows.
+
+        If the recording or the training data states no unit, the two are taken to be the same. The
+        modal method also uses the recording's ``rpm`` and ``orders``, if it has both.
+        """
+        check_recording(recording)
+        name, fs = recording.name, recording.fs
+        least, most = self.band.least_fs / _LEAST_SHARE, MAX_DECIMATION * self.band.fs
+        if not least <= fs <= most:
+            raise InputError(
+                f"{name}: sampled at {fs:g} Hz, but the model needs from {least:g} to {most:g} Hz"
+            )
+        factor = unit_factor(recording.unit, self.unit) if recording.unit and self.unit else 1
+        if factor is None:
+            raise InputError(f"{name}: is in {recording.unit}, but the model needs {self.unit}")
+        signal = self.band.apply(np.multiply(recording.signal, factor, dtype=np.float64), fs)
+        if not np.isfinite(signal).all():
+            raise InputError(f"{name}: holds values too large to be vibration")
+        if signal.size < self.window:
+            raise InputError(
+                f"{name}: lasts {recording.signal.size / fs:.3g} s, but a window takes "
+                f"{self.window / self.band.fs:.3g} s"
+            )
+        if recording.signal.min() == recording.signal.max():
+            raise InputError(f"{name}: is constant; the sensor may be dead")
+        starts = np.arange(0, signal.size - self.window + 1, self.window)
+        windows = cut(signal, starts, self.window)
+        levels = windows.std(axis=1, dtype=np.float64)
+        if (dead := starts[levels <= DEAD_LEVEL * levels.max()]).size:
+            raise InputError(
+                f"{name}: has no signal at {dead[0] / self.band.fs:.2f} s; cut that stretch out"
+            )
+        caveat = None
+        if fs < self.band.least_fs:
+            caveat = (
+                f"at {fs:g} Hz it lacks part of the band that the model learnt from; train a model "
+                f"with segment.fs at {fs:g}"
+            )
+            warnings.warn(f"{name}: {caveat}", stacklevel=2)
+        follows_gain = not isinstance(self.method.decompose.statistics, ModalOptions)
+        if self.unit and not recording.unit and follows_gain:
+            warnings.warn(
+                f"{name}: states no unit, and is taken to be in {self.unit}", stacklevel=2
+            )
+        features = self._features(windows, recording.rpm, recording.orders)
+        if recording.rpm == 0:
+            caveat = "the machine is stopped"
+        caveat = caveat or sensor_trouble(recording.signal)
+        scores, novelty = (
+            each.reshape(len(windows), -1, *each.shape[1:]).mean(axis=1)
+            for each in self.classifier.assess(features)
+        )
+        return vote(
+            self.classes,
+            probabilities(scores, self.temperature),
+            calibrated=self.classifier.calibrated,
+            novel=novelty > 1,
+            starts=starts,
+            caveat=caveat,
+        )
+
+    def predict_windows(
+        self, windows: ArrayLike, *, rpm: float | None = None, orders: Orders | None = None
+    ) -> NDArray[np.str_]:
+        """Label ``(count, window)`` samples that are already at the model's rate and band."""
+        rows = np.asarray(windows)
+        if rows.ndim != 2 or rows.shape[1] != self.window:
+            raise InputError(f"windows must have shape (count, {self.window}), got {rows.shape}")
+        scores = score_windows(self.classifier, self._features(rows, rpm, orders), len(rows))
+        return self.classifier.classes_[scores.argmax(axis=1)]
+
+    def _features(
+        self, windows: NDArray[Any], rpm: float | None, orders: Orders | None
+    ) -> NDArray[Any]:
+        rates = np.tile(rates_of(rpm, orders, self.band.fs), (len(windows), 1))
+        return self.extractor(windows, rates)
+
+
+def make_classifier(method: Method, settings: int, seed: int) -> Any:
+    """A method's untrained classifier, told how the features of so many settings are laid out."""
+    waveforms = isinstance(method.decompose.statistics, WaveformOptions)
+    channels = settings * (method.decompose.selection.signals if waveforms else 1)
+    return method.classifier.make(n_channels=channels or 1, waveforms=waveforms, random_state=seed)
+
+
+def score_windows(classifier: Any, features: NDArray[Any], windows: int) -> NDArray[Any]:
+    """``(windows, classes)``. A window that has a row per group gets their mean score."""
+    scores = classifier.class_scores(features)
+    return scores.reshape(windows, -1, scores.shape[1]).mean(axis=1)

@@ -1,0 +1,1 @@
+"""Binary formats, each read through its own library."""

@@ -1,0 +1,1 @@
+"""Tables of text: delimited exports, LabVIEW files and manifests."""

@@ -1,0 +1,47 @@
+"""Refine a stated shaft speed from the shaft's harmonics."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import binary_propagation
+
+from bearingdx.signal.envelopes import Spectra
+from bearingdx.signal.lines import at, covered, mains_orders
+
+TOLERANCE = 0.04
+_HARMONICS = np.arange(1, 7)
+# Noise passes the first in one bin of 3000. The second allows for the choice among the bands.
+_LINE, _ENVELOPE_LINE = 8, 12
+_SEEN, _FOUND = 1.0, 3.0
+
+
+class Speed(NamedTuple):
+    ratio: float
+    """The shaft's speed over the stated one; 1 if it was not ``found``."""
+    found: bool
+    seen: bool
+    """Whether there is any line of the shaft, if too little to measure its speed by."""
+
+
+def refine_speed(spectra: Spectra, defect_orders: Iterable[float]) -> Speed:
+    """Slide a comb over the vibration and the envelopes.
+
+    Hum never counts as the shaft. A harmonic that could be a defect's line counts for little, or a
+    fault at 3.08 orders would pass for a shaft that runs 3 % fast.
+    """
+    defects = np.outer([order for order in defect_orders if order > 1], [1, 2]).ravel()
+    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < 1.5 * TOLERANCE).any(axis=1)
+    weights = np.where(doubtful, 0.1, 1) / _HARMONICS**0.5
+    hum = covered(np.concatenate(mains_orders(spectra)), spectra, drift=0.003)
+    lines = np.log(np.maximum(spectra.vibration / _LINE, 1))
+    lines += np.log(np.maximum(spectra.envelopes.max(axis=0) / _ENVELOPE_LINE, 1))
+    hum = binary_propagation(hum, mask=hum | (lines > 0))  # And its skirts.
+    ratios = 1 + np.linspace(-TOLERANCE, TOLERANCE, 401)
+    scores = at(lines * ~hum, np.outer(ratios, _HARMONICS), spectra) @ weights
+    if scores.max() < _FOUND:
+        # Strong tones ripple the envelopes all over, so only the vibration can show a faint shaft.
+        faint = np.log(np.maximum(spectra.vibration / _LINE, 1)) * ~hum
+        scores = at(faint, np.outer(ratios, _HARMONICS), spectra) @ weights
+        return Speed(1.0, found=False, seen=bool(scores.max() >= _SEEN))
+    return Speed(float(np.median(ratios[scores == scores.max()])), found=True, seen=True)

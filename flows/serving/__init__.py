@@ -1,0 +1,1 @@
+"""Prefect's server, and flows on a schedule."""

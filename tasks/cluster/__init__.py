@@ -1,0 +1,1 @@
+"""Where work runs: a local Dask cluster, or the user's own."""
