@@ -15,7 +15,7 @@ segment:
   split: auto  # time, recording, condition, bearing, or auto: the strictest that the data allows
   window: 2048  # samples
   windows_per_recording: 8  # at most, spread evenly
-  max_overlap: 0.8  # between neighbouring windows; windows of different parts never overlap
+  max_overlap: 0.8  # between neighbouring windows; windows of different subsets never overlap
   fs: auto  # the common sampling rate in Hz; auto: the lowest among the recordings
   cutoff_hz: auto  # the common low-pass; auto: a third of the rate if rates are mixed; null: none
   test_block: 5  # which fifth of each recording a time split tests on
@@ -38,7 +38,7 @@ method:
     decompose:
       statistics:
         name: modal  # four families: modes, spectrum, envelope and orders
-      augment:  # copies of each training window
+      augment:  # more training windows, made from each real one
         varied: 3  # at another speed, through another mounting
         speed: 0.05  # up to this much faster or slower
         ripple_db: 3.0
@@ -149,6 +149,6 @@ cluster:  # cannot change a result
 
 runs:  # cannot change a result
   keep: 20  # reports in reports/history
-  retries: 2  # under `serve`, of a stage that meets a passing fault
+  retries: 2  # under `serve`, of a stage that meets a transient fault
   retry_seconds: 30
   missing_source: auto  # stop; warn and use data/ingest; auto: warn only in a copy that never had it

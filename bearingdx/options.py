@@ -30,11 +30,11 @@ class Section(BaseModel):
         return values
 
 
-class Part(Section):
+class Plugin(Section):
     """A choice by ``name`` with its own options: a data set, mode selection, classifier and so on.
 
-    A subclass is the part's registration. It names the code instead of importing it, so reading
-    the parameters loads no heavy library and a stage depends only on the parts that it uses.
+    A subclass is the plug-in's registration. It names the code instead of importing it, so reading
+    the parameters loads no heavy library and a stage depends only on the plug-ins that it uses.
     """
 
     target: ClassVar[str]
@@ -42,7 +42,7 @@ class Part(Section):
     name: str
 
     def make(self, *args: Any, **kwargs: Any) -> Any:
-        """Call the target with these arguments and the part's options."""
+        """Call the target with these arguments and the plug-in's options."""
         options = {key: value for key, value in self if key != "name"}
         return resolve_name(self.target)(*args, **options, **kwargs)
 
@@ -57,12 +57,12 @@ def one_of(names: Collection[str]) -> BeforeValidator:
     return BeforeValidator(lambda value: check_choice("", value, names))
 
 
-def part_of(*parts: type[Part]) -> BeforeValidator:
-    """Validate a mapping as whichever of ``parts`` its ``name`` picks."""
-    by_name = {part.model_fields["name"].default: part for part in parts}
+def plugin_of(*plugins: type[Plugin]) -> BeforeValidator:
+    """Validate a mapping as whichever of ``plugins`` its ``name`` picks."""
+    by_name = {each.model_fields["name"].default: each for each in plugins}
 
     def choose(values: Any) -> Any:
-        if isinstance(values, parts):
+        if isinstance(values, plugins):
             return values
         if not isinstance(values, Mapping) or "name" not in values:
             raise ValueError(

@@ -1,4 +1,4 @@
-"""Emit one Prefect event for each alarm, whenever this process or the server may die."""
+"""Emit one Prefect event for each alarm, even if this process or the server is killed."""
 
 import time
 from datetime import timedelta

@@ -48,4 +48,4 @@ def _show_metrics(metrics: Mapping[str, Any]) -> None:
         }
         for name, scores in metrics["methods"].items()
     ]
-    create_table_artifact(rows, "bearingdx-metrics", "Scores on the test part, from 0 to 1")
+    create_table_artifact(rows, "bearingdx-metrics", "Scores on the test subset, from 0 to 1")

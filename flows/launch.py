@@ -13,7 +13,7 @@ from bearingdx.tasks.workspace.runner import Outcome, Runner
 from bearingdx.tasks.workspace.sources import stand_in_hashes
 
 if TYPE_CHECKING:
-    from bearingdx.monitoring.job import Job
+    from bearingdx.monitoring.monitor import Monitor
 
 
 def launch(
@@ -45,7 +45,7 @@ def launch(
 def launch_schedule(
     folder: Path, timetable: Timetable, *, port: int, scheduler: str | None = None
 ) -> None:
-    # What every tick would fail on is better said now.
+    # Report now what would make every scheduled run fail.
     workspace = read_workspace(folder)
     stand_in_hashes(workspace, scheduled=True)
     with cluster_of(Runner(workspace), scheduler) as cluster:
@@ -56,7 +56,7 @@ def launch_schedule(
     )
 
 
-def launch_monitor(job: "Job", show: Callable[[str], None], *, redo: bool = False) -> bool:
+def launch_monitor(monitor: "Monitor", show: Callable[[str], None], *, redo: bool = False) -> bool:
     """Returns whether a file or an asset cannot be used.
 
     Only alarms need Prefect, so the diagnoses are kept and shown even if its server is down.
@@ -65,12 +65,12 @@ def launch_monitor(job: "Job", show: Callable[[str], None], *, redo: bool = Fals
     from bearingdx.monitoring.rounds import make_round
     from bearingdx.reporting.fleet import report_fleet
 
-    with lock_folder(job.out / STATE):
-        fleet = make_round(job, redo=redo)
+    with lock_folder(monitor.out / STATE):
+        fleet = make_round(monitor, redo=redo)
         report_fleet(fleet)
         show(fleet.describe())
-        if (outbox := Outbox(job.out)).unsent():
-            configure_prefect(job.out)
+        if (outbox := Outbox(monitor.out)).unsent():
+            configure_prefect(monitor.out)
             from bearingdx.flows.alarm_events import send_alarms
 
             with prefect_server():
@@ -78,20 +78,22 @@ def launch_monitor(job: "Job", show: Callable[[str], None], *, redo: bool = Fals
     return fleet.troubled
 
 
-def launch_monitor_schedule(job: "Job", timetable: Timetable, *, port: int) -> None:
-    job.out.mkdir(parents=True, exist_ok=True)
-    serve_flow("bearingdx.flows.monitor:monitor", job.out, job.as_json(), timetable, port=port)
+def launch_monitor_schedule(monitor: "Monitor", timetable: Timetable, *, port: int) -> None:
+    monitor.out.mkdir(parents=True, exist_ok=True)
+    serve_flow(
+        "bearingdx.flows.monitor:monitor", monitor.out, monitor.as_json(), timetable, port=port
+    )
 
 
 def launch_study(name: str, folder: Path, source: Path | None, budget: str) -> str:
     """Returns the main tables as text."""
-    from bearingdx.studies.ledger import Ledger
+    from bearingdx.studies.runner import StudyRunner
 
-    ledger = Ledger(name, folder, source, budget)
-    if not ledger.missing():
-        return ledger.complete()
-    configure_prefect(ledger.root)
+    runner = StudyRunner(name, folder, source, budget)
+    if not runner.missing():
+        return runner.complete()
+    configure_prefect(runner.root)
     from bearingdx.flows.study import study
 
     with prefect_server(meanwhile=["distributed"]):
-        return study(name, str(ledger.root), str(source) if source else None, budget)
+        return study(name, str(runner.root), str(source) if source else None, budget)

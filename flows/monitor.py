@@ -7,7 +7,7 @@ from prefect import flow, get_run_logger
 
 from bearingdx.flows.alarm_events import send_alarms
 from bearingdx.flows.serving.timetable import find_zone
-from bearingdx.monitoring.job import Job
+from bearingdx.monitoring.monitor import Monitor
 from bearingdx.monitoring.outbox import Outbox
 from bearingdx.monitoring.rounds import make_round
 from bearingdx.reporting.fleet import report_fleet
@@ -32,12 +32,14 @@ def monitor(
     timezone
         Of the report, and of time stamps that state none.
     """
-    job = Job.plan(Path(inbox), Path(out) if out else None, defaults or {}, find_zone(timezone))
-    with lock_folder(job.out / STATE):
-        fleet = make_round(job)
+    plan = Monitor.plan(
+        Path(inbox), Path(out) if out else None, defaults or {}, find_zone(timezone)
+    )
+    with lock_folder(plan.out / STATE):
+        fleet = make_round(plan)
         report_fleet(fleet)
         get_run_logger().info(text := fleet.describe())
         if fleet.diagnosed:
             print(text, flush=True)
-        send_alarms(Outbox(job.out))
+        send_alarms(Outbox(plan.out))
     return text

@@ -33,7 +33,7 @@ def pipeline(
     scheduler
         The address of a Dask scheduler, in place of ``cluster.scheduler``.
     scheduled
-        Nobody is watching: retry passing faults, and by default insist on ``dataset.source``.
+        For unattended runs: retry transient faults, and by default require ``dataset.source``.
     """
     with lock_workspace(workspace) as opened:
         runner = Runner(opened, force=force, scheduled=scheduled)
@@ -69,14 +69,14 @@ def _as_task(runner: Runner, stage: Stage, cluster: Cluster) -> Outcome:
 def retry_options(runs: RunsOptions) -> dict[str, Any]:
     """Keywords for ``task``. Bad data and bugs would only fail again, so they fail at once."""
 
-    def may_pass(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
-        passing = isinstance(state.data, OSError | MemoryError | UnavailableError)
-        if passing:
+    def is_transient(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
+        transient = isinstance(state.data, OSError | MemoryError | UnavailableError)
+        if transient:
             announce(f"{run.name}: trying again in {runs.retry_seconds:g} s, after: {state.data}")
-        return passing
+        return transient
 
     return {
         "retries": runs.retries,
         "retry_delay_seconds": runs.retry_seconds,
-        "retry_condition_fn": may_pass,
+        "retry_condition_fn": is_transient,
     }

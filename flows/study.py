@@ -1,4 +1,4 @@
-"""A study as a Prefect flow, with a task per piece."""
+"""A study as a Prefect flow, with a task per job."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +8,7 @@ from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
-from bearingdx.studies.ledger import Ledger
+from bearingdx.studies.runner import StudyRunner
 
 
 @flow(name="bearingdx-study", flow_run_name="{name} ({budget})", persist_result=False)
@@ -22,12 +22,14 @@ def study(name: str, folder: str = ".", source: str | None = None, budget: str =
     budget
         quick, default or full.
     """
-    return Ledger(name, Path(folder), Path(source) if source else None, budget).complete(_as_task)
+    return StudyRunner(name, Path(folder), Path(source) if source else None, budget).complete(
+        _as_task
+    )
 
 
 def _as_task(name: str, collect: Callable[[], None] | None) -> None:
-    @task(name="piece", task_run_name=name, cache_policy=NO_CACHE, persist_result=False)
-    def piece() -> Any:
+    @task(name="job", task_run_name=name, cache_policy=NO_CACHE, persist_result=False)
+    def job() -> Any:
         return collect() if collect else Completed(name="Cached")
 
-    piece()
+    job()

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bearingdx.segmentation import PARTS
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.segmentation import SUBSETS
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
     from bearingdx.features.options import AugmentOptions
     from bearingdx.signal import Array
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import numpy as np
     import pandas as pd
 
@@ -25,36 +25,40 @@ def run(job: Job) -> None:
 
     reduce = partial(
         reduce_windows,
-        bank=make_bank(job.read_json("data/optimise/{method}/bank.json")),
-        options=job.method.vmd,
-        reduction=job.method.decompose,
+        bank=make_bank(run.read_json("data/optimise/{method}/bank.json")),
+        options=run.method.vmd,
+        reduction=run.method.decompose,
     )
     converged = []
-    for part in PARTS:
-        windows = Store(job.input(f"data/segment/{part}/windows.npy"))
-        table = pd.read_parquet(job.input(f"data/segment/{part}/windows.parquet"))
-        rates, pieces = read_rates(table), list(chunks(windows.shape))
-        copies = None if part == "test" else job.method.decompose.augment
+    for subset in SUBSETS:
+        windows = Store(run.input(f"data/segment/{subset}/windows.npy"))
+        table = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        rates, slices = read_rates(table), list(chunks(windows.shape))
+        augment_by = None if subset == "test" else run.method.decompose.augment
         seeds = [
-            derive_seed(job.params.seed, "augment", *each)
+            derive_seed(run.params.seed, "augment", *each)
             for each in zip(table.recording, table.start.tolist(), strict=True)
         ]
-        arguments = ((reduce, windows[rows], rates[rows], seeds[rows], copies) for rows in pieces)
-        results = job.cluster.map(_with_copies, arguments, len(pieces), f"{job.stage.name} {part}")
+        arguments = (
+            (reduce, windows[rows], rates[rows], seeds[rows], augment_by) for rows in slices
+        )
+        results = run.cluster.map(
+            _augment_and_reduce, arguments, len(slices), f"{run.stage.name} {subset}"
+        )
         store = None
         for reduced in results:
-            shape = (len(windows) * len(kinds_of(copies)), *reduced.shape[1:])
+            shape = (len(windows) * len(kinds_of(augment_by)), *reduced.shape[1:])
             if store is None:
-                store = Store.create(job.output(f"{part}.npy"), shape, reduced.dtype)
+                store = Store.create(run.output(f"{subset}.npy"), shape, reduced.dtype)
             store.append(reduced)
             converged.append(reduced["converged"].copy())
     flags = np.concatenate(converged)
-    job.write_json(
+    run.write_json(
         "convergence.json", {"decompositions": flags.size, "converged": int(flags.sum())}
     )
 
 
-def _with_copies(
+def _augment_and_reduce(
     reduce: Callable[["Array", "Array"], "Array"],
     windows: "Array",
     rates: "Array",
@@ -68,8 +72,8 @@ def _with_copies(
 
 STAGE = Stage(
     "decompose@{method}",
-    run,
+    compute,
     params=("seed", "method.{method}.vmd", "method.{method}.decompose"),
-    inputs=(*(f"data/segment/{part}" for part in PARTS), "data/optimise/{method}/bank.json"),
-    parts=lambda params, name: params.method[name].decompose.targets,
+    inputs=(*(f"data/segment/{subset}" for subset in SUBSETS), "data/optimise/{method}/bank.json"),
+    plugins=lambda params, name: params.method[name].decompose.targets,
 )

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bearingdx.signal import Array
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import pandas as pd
 
     from bearingdx.features.extractor import chunks
@@ -22,21 +22,21 @@ def run(job: Job) -> None:
     from bearingdx.segmentation.store import Store
     from bearingdx.signal.rates import read_rates
 
-    model = load_model(job.input("data/train/{method}/model"))
-    windows = Store(job.input("data/segment/test/windows.npy"))
-    rates = read_rates(pd.read_parquet(job.input("data/segment/test/windows.parquet")))
-    pieces = [(rows, partial(model.extractor, rates=rates[rows])) for rows in chunks(windows.shape)]
-    assess(job, model.classifier, windows, pieces, model.temperature)
+    model = load_model(run.input("data/train/{method}/model"))
+    windows = Store(run.input("data/segment/test/windows.npy"))
+    rates = read_rates(pd.read_parquet(run.input("data/segment/test/windows.parquet")))
+    slices = [(rows, partial(model.extractor, rates=rates[rows])) for rows in chunks(windows.shape)]
+    assess(run, model.classifier, windows, slices, model.temperature)
 
 
 def assess(
-    job: Job,
+    run: StageRun,
     classifier: Any,
     windows: "Array | Store",
-    pieces: Sequence[tuple[slice, Callable[["Array"], "Array"]]],
+    slices: Sequence[tuple[slice, Callable[["Array"], "Array"]]],
     temperature: float = 1.0,
 ) -> None:
-    """``pieces`` cuts the test ``windows`` into runs, each with what turns it into features."""
+    """``slices`` cuts the test ``windows`` into chunks, each with what turns it into features."""
     import numpy as np
 
     from bearingdx.classifiers.scorer import probabilities
@@ -44,32 +44,32 @@ def assess(
     from bearingdx.model.trained import score_windows
     from bearingdx.signal.noise import derive_seed
 
-    levels = job.params.evaluate.snr_db
-    table = FeatureTable.read(job.input("data/features/{method}/test.parquet"))
+    levels = run.params.evaluate.snr_db
+    table = FeatureTable.read(run.input("data/features/{method}/test.parquet"))
     test = table.windows
     # A window's noise depends on nothing but the window, so every method meets the same noise.
     seeds = [
-        derive_seed(job.params.seed, "noise", *each)
+        derive_seed(run.params.seed, "noise", *each)
         for each in zip(test.recording, test.start.tolist(), strict=True)
     ]
     arguments = (
         (extract, windows[rows], snr_db, seeds[rows])
         for snr_db in levels
-        for rows, extract in pieces
+        for rows, extract in slices
     )
     results = iter(
-        job.cluster.map(_noisy_features, arguments, len(levels) * len(pieces), job.stage.name)
+        run.cluster.map(_noisy_features, arguments, len(levels) * len(slices), run.stage.name)
     )
-    noisy = (np.concatenate(list(islice(results, len(pieces)))) for _ in levels)
+    noisy = (np.concatenate(list(islice(results, len(slices)))) for _ in levels)
     scores = [score_windows(classifier, each, len(test)) for each in chain([table.features], noisy)]
-    np.save(job.output("class_scores.npy"), scores[0])
+    np.save(run.output("class_scores.npy"), scores[0])
     predicted = [classifier.classes_[each.argmax(axis=1)] for each in scores]
     confidence = [probabilities(each, temperature).max(axis=1) for each in scores]
-    _write_scores(job, test, predicted, confidence, classifier.classes_.tolist())
+    _write_scores(run, test, predicted, confidence, classifier.classes_.tolist())
 
 
 def _write_scores(
-    job: Job,
+    run: StageRun,
     test: "pd.DataFrame",
     predicted: list["Array"],
     confidence: list["Array"],
@@ -80,12 +80,12 @@ def _write_scores(
 
     from bearingdx.model.scores import score
 
-    levels = job.params.evaluate.snr_db
+    levels = run.params.evaluate.snr_db
     clean, *under_noise = (
-        score(test.label.to_numpy(str), row, test.block, classes, seed=job.params.seed)
+        score(test.label.to_numpy(str), row, test.block, classes, seed=run.params.seed)
         for row in predicted
     )
-    job.write_json(
+    run.write_json(
         "scores.json",
         {
             "clean": clean,
@@ -101,7 +101,7 @@ def _write_scores(
         )
         for snr_db, row, sure in zip((np.nan, *levels), predicted, confidence, strict=True)
     )
-    pd.concat(tables, ignore_index=True).to_parquet(job.output("predictions.parquet"))
+    pd.concat(tables, ignore_index=True).to_parquet(run.output("predictions.parquet"))
 
 
 def _noisy_features(
@@ -114,14 +114,14 @@ def _noisy_features(
 
 STAGE = Stage(
     "evaluate@{method}",
-    run,
+    compute,
     params=("seed", "evaluate"),
     inputs=(
         "data/segment/test",
         "data/features/{method}/test.parquet",
         "data/train/{method}/model",
     ),
-    parts=lambda params, name: [
+    plugins=lambda params, name: [
         *params.method[name].decompose.targets,
         params.method[name].classifier.target,
     ],

@@ -1,10 +1,10 @@
-"""A Parquet table per part: a row per window or group, a column per setting and statistic."""
+"""A Parquet table per subset: a row per window or group, a column per setting and statistic."""
 
-from bearingdx.segmentation import PARTS
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.segmentation import SUBSETS
+from bearingdx.tasks.stage import Stage, StageRun
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import numpy as np
     import pandas as pd
 
@@ -12,21 +12,21 @@ def run(job: Job) -> None:
     from bearingdx.features.augmentation import kinds_of
     from bearingdx.features.table import FeatureTable, tabulate
 
-    bank = make_bank(job.read_json("data/optimise/{method}/bank.json"))
-    for part in PARTS:
-        windows = pd.read_parquet(job.input(f"data/segment/{part}/windows.parquet"))
-        reduced = np.load(job.input(f"data/decompose/{{method}}/{part}.npy"), mmap_mode="r")
-        columns = tabulate(reduced, channels=channel_names(bank), options=job.method.features)
-        copies = kinds_of(None if part == "test" else job.method.decompose.augment)
-        FeatureTable.of_windows(windows, columns, copies).write(job.output(f"{part}.parquet"))
+    bank = make_bank(run.read_json("data/optimise/{method}/bank.json"))
+    for subset in SUBSETS:
+        windows = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        reduced = np.load(run.input(f"data/decompose/{{method}}/{subset}.npy"), mmap_mode="r")
+        columns = tabulate(reduced, channels=channel_names(bank), options=run.method.features)
+        kinds = kinds_of(None if subset == "test" else run.method.decompose.augment)
+        FeatureTable.of_windows(windows, columns, kinds).write(run.output(f"{subset}.parquet"))
 
 
 STAGE = Stage(
     "features@{method}",
-    run,
+    compute,
     params=("method.{method}.decompose", "method.{method}.features"),
     inputs=(
-        *(f"data/segment/{part}/windows.parquet" for part in PARTS),
+        *(f"data/segment/{subset}/windows.parquet" for subset in SUBSETS),
         "data/optimise/{method}/bank.json",
         "data/decompose/{method}",
     ),

@@ -9,42 +9,42 @@ from typing import TYPE_CHECKING, Any
 
 from bearingdx.errors import InputError, all_of
 from bearingdx.tasks.cache.stamp import hash_file
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
-    from bearingdx.datasets.folder import Entry
+    from bearingdx.datasets.folder import FolderEntry
     from bearingdx.datasets.source import Dataset
     from bearingdx.signal.recording import Recording
 
 _TABLE = "recordings.parquet"
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import pandas as pd
 
     from bearingdx.progress import progress
 
-    dataset: Dataset = job.params.dataset.make(job.root)
+    dataset: Dataset = run.params.dataset.make(run.root)
     if entries := getattr(dataset, "entries", None):
-        rows = _read_changed(job, entries)
+        rows = _read_changed(run, entries)
     else:
-        rows = (_store(job, recording) for recording in dataset.recordings(job.params.seed))
-    table = pd.DataFrame(list(progress(rows, len(dataset), job.stage.name)))
+        rows = (_store(run, recording) for recording in dataset.recordings(run.params.seed))
+    table = pd.DataFrame(list(progress(rows, len(dataset), run.stage.name)))
     if table.empty:
         raise InputError("dataset.source holds no recording")
-    table.to_parquet(job.output(_TABLE))
-    job.write_json(
+    table.to_parquet(run.output(_TABLE))
+    run.write_json(
         "dataset.json",
-        {"name": job.params.dataset.name, "simulated": dataset.simulated, "credit": dataset.credit},
+        {"name": run.params.dataset.name, "simulated": dataset.simulated, "credit": dataset.credit},
     )
 
 
-def _store(job: Job, recording: "Recording") -> dict[str, Any]:
+def _store(run: StageRun, recording: "Recording") -> dict[str, Any]:
     import numpy as np
 
     # A recording's name may hold anything, so it cannot be the file's name.
     path = f"signals/{hashlib.sha256(recording.name.encode()).hexdigest()[:16]}.npy"
-    np.save(job.output(path), recording.signal)
+    np.save(run.output(path), recording.signal)
     known = {field.name: getattr(recording, field.name) for field in fields(recording)}
     return {
         "recording": known.pop("name"),
@@ -56,32 +56,32 @@ def _store(job: Job, recording: "Recording") -> dict[str, Any]:
     }
 
 
-def _read_changed(job: Job, entries: Sequence["Entry"]) -> Iterator[dict[str, Any]]:
-    """Take over what the same file, row and code gave last time. Report all bad files at once."""
+def _read_changed(run: StageRun, entries: Sequence["FolderEntry"]) -> Iterator[dict[str, Any]]:
+    """Reuse a signal if its file, row and code are unchanged. Report all bad files at once."""
     import pandas as pd
 
     def intact(name: str) -> bool:
-        path = f"{job.stage.folder}/{name}"
-        return (job.root / path).is_file() and hash_file(job.root / path) == job.earlier.get(path)
+        path = f"{run.stage.folder}/{name}"
+        return (run.root / path).is_file() and hash_file(run.root / path) == run.earlier.get(path)
 
     earlier = {}
     if intact(_TABLE):
-        table = pd.read_parquet(job.root / job.stage.folder / _TABLE).astype(object)
+        table = pd.read_parquet(run.root / run.stage.folder / _TABLE).astype(object)
         rows = table.where(table.notna(), None).to_dict("records")
         earlier = {row.get("origin"): row for row in rows}
-    problems, code = [], hashlib.sha256(repr(job.recipe.code).encode()).hexdigest()
+    problems, code = [], hashlib.sha256(repr(run.recipe.code).encode()).hexdigest()
     for entry in entries:
-        if entry.row.file not in job.recipe.sources:
+        if entry.row.file not in run.recipe.sources:
             continue  # It has arrived since the files were hashed, and waits for the next run.
-        made_from = (entry.name, entry.row, job.recipe.sources[entry.row.file], code)
+        made_from = (entry.name, entry.row, run.recipe.sources[entry.row.file], code)
         origin = hashlib.sha256(repr(made_from).encode()).hexdigest()
         if (row := earlier.get(origin)) and intact(row["signal"]):
-            shutil.copyfile(job.root / job.stage.folder / row["signal"], job.output(row["signal"]))
+            shutil.copyfile(run.root / run.stage.folder / row["signal"], run.output(row["signal"]))
             yield row
             continue
         try:
             if recording := entry.read():
-                yield {**_store(job, recording), "origin": origin}
+                yield {**_store(run, recording), "origin": origin}
         except InputError as error:
             problems.append(str(error))
     if problems:
@@ -90,8 +90,8 @@ def _read_changed(job: Job, entries: Sequence["Entry"]) -> Iterator[dict[str, An
 
 STAGE = Stage(
     "ingest",
-    run,
+    compute,
     params=("seed", "dataset"),
-    parts=lambda params, _: [params.dataset.target],
+    plugins=lambda params, _: [params.dataset.target],
     sources=lambda params, root: params.dataset.make(root).files(),
 )

@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import numpy as np
     import pandas as pd
 
@@ -13,29 +13,29 @@ def run(job: Job) -> None:
     from bearingdx.decomposition.search import search_setting, spread_rows
     from bearingdx.decomposition.window import decompose_windows
 
-    method = job.method
-    labels = pd.read_parquet(job.input("data/segment/train/windows.parquet")).label.to_numpy()
-    windows = np.load(job.input("data/segment/train/windows.npy"), mmap_mode="r")
+    method = run.method
+    labels = pd.read_parquet(run.input("data/segment/train/windows.parquet")).label.to_numpy()
+    windows = np.load(run.input("data/segment/train/windows.npy"), mmap_mode="r")
     # A method that does not decompose has no class to search, and so an empty bank.
     picked = spread_rows(labels, method.optimise.windows) if method.optimise else {}
     chosen = {label: np.array(windows[rows]) for label, rows in picked.items()}
-    arguments = ((*each, method.optimise, method.vmd, job.params.seed) for each in chosen.items())
-    searches = list(job.cluster.map(search_setting, arguments, len(chosen), job.stage.name))
+    arguments = ((*each, method.optimise, method.vmd, run.params.seed) for each in chosen.items())
+    searches = list(run.cluster.map(search_setting, arguments, len(chosen), run.stage.name))
 
-    job.write_json("bank.json", make_bank(found.settings[-1] for found in searches))
-    job.write_json("searches.json", dict(zip(chosen, map(asdict, searches), strict=True)))
+    run.write_json("bank.json", make_bank(found.settings[-1] for found in searches))
+    run.write_json("searches.json", dict(zip(chosen, map(asdict, searches), strict=True)))
     # For the report: a window of each class, followed by its modes at that class's setting.
     examples = [
         np.vstack([own[0], decompose_windows(own[0], found.settings[-1], method.vmd).modes])
         for own, found in zip(chosen.values(), searches, strict=True)
     ]
-    np.savez(job.output("examples.npz"), *examples)
+    np.savez(run.output("examples.npz"), *examples)
 
 
 STAGE = Stage(
     "optimise@{method}",
-    run,
+    compute,
     params=("seed", "method.{method}.vmd", "method.{method}.optimise"),
     inputs=("data/segment/train", "data/validate/passed"),
-    parts=lambda params, name: params.method[name].search_targets,
+    plugins=lambda params, name: params.method[name].search_targets,
 )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from bearingdx.tasks.cache.code import fingerprint
 from bearingdx.tasks.cache.stamp import Stamp, hash_file
-from bearingdx.tasks.stage import Job, Published, Stage
+from bearingdx.tasks.stage import Published, Stage, StageRun
 
 if TYPE_CHECKING:
     from bearingdx.reporting.pipeline.results import MethodResults, Results
@@ -24,43 +24,43 @@ CONVERGENCE = Published("reports/plots/convergence.json", plot=("scatter", "iter
 _MODEL = "data/train/{method}/model/model.json"
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     from bearingdx.reporting.csv_files import write_tables
     from bearingdx.reporting.pipeline import dvc_plots
     from bearingdx.reporting.pipeline.page import render_page
     from bearingdx.reporting.pipeline.tables import make_tables
 
-    results = _results(job)
+    results = _results(run)
     tables = make_tables(results)
-    job.output(PAGE).write_text(render_page(results, tables), encoding="utf-8")
-    write_tables(job.output(TABLES), tables)
-    job.write_json(METRICS, results.metrics())
-    results.predictions().to_parquet(job.output(PREDICTIONS))
-    job.write_json(CONFUSION, dvc_plots.confusion_rows(results))
-    job.write_json(NOISE, dvc_plots.noise_rows(results))
-    job.write_json(CONVERGENCE, dvc_plots.convergence_rows(results))
+    run.output(PAGE).write_text(render_page(results, tables), encoding="utf-8")
+    write_tables(run.output(TABLES), tables)
+    run.write_json(METRICS, results.metrics())
+    results.predictions().to_parquet(run.output(PREDICTIONS))
+    run.write_json(CONFUSION, dvc_plots.confusion_rows(results))
+    run.write_json(NOISE, dvc_plots.noise_rows(results))
+    run.write_json(CONVERGENCE, dvc_plots.convergence_rows(results))
 
 
-def _results(job: Job) -> "Results":
+def _results(run: StageRun) -> "Results":
     import pandas as pd
 
     from bearingdx.reporting.pipeline.results import Results
 
-    params = job.params
-    # The runner has just held the signals to this stamp, so they need not be read again.
-    ingested = Stamp.read(job.input("data/ingest"))
+    params = run.params
+    # The runner has just checked the signals against this stamp, so they need not be read again.
+    ingested = Stamp.read(run.input("data/ingest"))
     assert ingested is not None
-    recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
+    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
     recordings["sha256"] = [ingested.outputs[f"data/ingest/{path}"] for path in recordings.signal]
     files = ["data/segment/split.json", *(_MODEL.format(method=name) for name in params.methods)]
     return Results(
-        dataset=job.read_json("data/ingest/dataset.json"),
+        dataset=run.read_json("data/ingest/dataset.json"),
         recordings=recordings,
-        split=job.read_json("data/segment/split.json"),
-        windowing=job.read_json("data/segment/windowing.json"),
-        findings=job.read_json("data/validate/findings.json"),
-        classes=pd.DataFrame(job.read_json("data/validate/classes.json")),
-        methods={name: _method_results(job, name) for name in params.methods},
+        split=run.read_json("data/segment/split.json"),
+        windowing=run.read_json("data/segment/windowing.json"),
+        findings=run.read_json("data/validate/findings.json"),
+        classes=pd.DataFrame(run.read_json("data/validate/classes.json")),
+        methods={name: _method_results(run, name) for name in params.methods},
         params=params.model_dump(
             mode="json",
             exclude={"cluster": True, "method": set(params.method) - set(params.methods)},
@@ -69,45 +69,45 @@ def _results(job: Job) -> "Results":
             "The names, labels and hashes of all recordings": _digest(
                 recordings[["recording", "label", "sha256"]].to_numpy().tolist()
             ),
-            **{path: hash_file(job.input(path)) for path in files},
+            **{path: hash_file(run.input(path)) for path in files},
         },
     )
 
 
-def _method_results(job: Job, name: str) -> "MethodResults":
+def _method_results(run: StageRun, name: str) -> "MethodResults":
     import numpy as np
     import pandas as pd
 
     from bearingdx.reporting.pipeline.results import MethodResults
 
-    with np.load(job.input(f"data/optimise/{name}/examples.npz")) as examples:
+    with np.load(run.input(f"data/optimise/{name}/examples.npz")) as examples:
         return MethodResults(
-            params=job.params.method[name].model_dump(mode="json"),
-            searches=job.read_json(f"data/optimise/{name}/searches.json"),
+            params=run.params.method[name].model_dump(mode="json"),
+            searches=run.read_json(f"data/optimise/{name}/searches.json"),
             examples=list(examples.values()),
-            convergence=job.read_json(f"data/decompose/{name}/convergence.json"),
-            training=job.read_json(f"data/train/{name}/training.json"),
-            scores=job.read_json(f"data/evaluate/{name}/scores.json"),
-            predictions=pd.read_parquet(job.input(f"data/evaluate/{name}/predictions.parquet")),
-            map=_map(job, name),
+            convergence=run.read_json(f"data/decompose/{name}/convergence.json"),
+            training=run.read_json(f"data/train/{name}/training.json"),
+            scores=run.read_json(f"data/evaluate/{name}/scores.json"),
+            predictions=pd.read_parquet(run.input(f"data/evaluate/{name}/predictions.parquet")),
+            map=_map(run, name),
         )
 
 
-def _map(job: Job, name: str) -> dict[str, list[Any]]:
-    """t-SNE is the slowest part, so a map is taken over while its features and code stay."""
+def _map(run: StageRun, name: str) -> dict[str, list[Any]]:
+    """t-SNE is slow, so a map is reused while its features and code are unchanged."""
     from bearingdx.features.table import FeatureTable
     from bearingdx.reporting.embedding import map_features
     from bearingdx.signal.noise import derive_seed
 
-    features, seed = job.input(f"data/features/{name}/test.parquet"), job.params.seed
+    features, seed = run.input(f"data/features/{name}/test.parquet"), run.params.seed
     origin = _digest([hash_file(features), seed, fingerprint([map_features.__module__])])
     file = f"maps/{name}-{origin[:16]}.json"
-    kept = f"{job.stage.folder}/{file}"
-    if (job.root / kept).is_file() and hash_file(job.root / kept) == job.earlier.get(kept):
-        found = json.loads((job.root / kept).read_bytes())
+    kept = f"{run.stage.folder}/{file}"
+    if (run.root / kept).is_file() and hash_file(run.root / kept) == run.earlier.get(kept):
+        found = json.loads((run.root / kept).read_bytes())
     else:
         found = map_features(FeatureTable.read(features), derive_seed(seed, "map"))
-    job.write_json(file, found)
+    run.write_json(file, found)
     return found
 
 
@@ -117,7 +117,7 @@ def _digest(content: Any) -> str:
 
 STAGE = Stage(
     "report",
-    run,
+    compute,
     params=("seed", "dataset", "segment", "methods", "method.{method}", "evaluate"),
     inputs=(
         "data/ingest",

@@ -1,10 +1,10 @@
-"""Bring the recordings to one band and unit, split them, and cut each part's windows."""
+"""Bring the recordings to one band and unit, split them, and cut each subset's windows."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from bearingdx.segmentation import PARTS
-from bearingdx.tasks.stage import Job, Published, Stage
+from bearingdx.segmentation import SUBSETS
+from bearingdx.tasks.stage import Published, Stage, StageRun
 
 if TYPE_CHECKING:
     from bearingdx.segmentation.split import Split
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 SPLIT = Published("split.json", in_git=True)
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import numpy as np
     import pandas as pd
 
@@ -23,51 +23,53 @@ def run(job: Job) -> None:
     from bearingdx.segmentation.windows import cut, plan_windows
     from bearingdx.signal.units import common_unit
 
-    options = job.params.segment
-    recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
+    options = run.params.segment
+    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
     band = Band.choose(recordings.fs.tolist(), options.fs, options.cutoff_hz)
     units = zip(recordings.recording, recordings.unit.fillna(""), strict=True)
     unit, factors = common_unit(dict(units))
     split = choose_split(
         recordings,
         options.split,
-        seed=job.params.seed,
-        earlier=_earlier_split(job),
+        seed=run.params.seed,
+        earlier=_earlier_split(run),
         test_groups=options.test_groups,
     )
     plan = plan_windows(recordings, split, band, options)
 
     stores = {}
-    for part in PARTS:
-        table = plan[plan.part == part].drop(columns="part").reset_index(drop=True)
-        table.to_parquet(job.output(f"{part}/windows.parquet"))
+    for subset in SUBSETS:
+        table = plan[plan.subset == subset].drop(columns="subset").reset_index(drop=True)
+        table.to_parquet(run.output(f"{subset}/windows.parquet"))
         shape = (len(table), options.window)
-        stores[part] = Store.create(job.output(f"{part}/windows.npy"), shape, np.dtype(np.float32))
+        stores[subset] = Store.create(
+            run.output(f"{subset}/windows.npy"), shape, np.dtype(np.float32)
+        )
     # Recordings are in the same order as in the plan, so each one's windows follow the last's.
     by_name = recordings.set_index("recording")
     for name, own in progress(plan.groupby("recording", sort=False), len(recordings), "segment"):
-        raw = np.load(job.input(f"data/ingest/{by_name.signal[name]}"))
+        raw = np.load(run.input(f"data/ingest/{by_name.signal[name]}"))
         signal = band.apply(np.multiply(raw, factors[name], dtype=np.float64), by_name.fs[name])
-        for part, starts in own.groupby("part").start:
-            stores[part].append(cut(signal, starts.to_numpy(), options.window))
+        for subset, starts in own.groupby("subset").start:
+            stores[subset].append(cut(signal, starts.to_numpy(), options.window))
 
-    job.write_json("windowing.json", {"band": asdict(band), "window": options.window, "unit": unit})
-    job.write_json("split.json", split.model_dump())
-    job.write_json(SPLIT, split.model_dump())
+    run.write_json("windowing.json", {"band": asdict(band), "window": options.window, "unit": unit})
+    run.write_json("split.json", split.model_dump())
+    run.write_json(SPLIT, split.model_dump())
 
 
-def _earlier_split(job: Job) -> "Split | None":
+def _earlier_split(run: StageRun) -> "Split | None":
     from bearingdx.segmentation.split import Split
 
     # The folder's own copy stands in if the published one was lost.
-    for path in (SPLIT.path, f"{job.stage.folder}/split.json"):
+    for path in (SPLIT.path, f"{run.stage.folder}/split.json"):
         try:
-            return Split.model_validate_json((job.root / path).read_bytes())
+            return Split.model_validate_json((run.root / path).read_bytes())
         except (OSError, ValueError):
             continue
     return None
 
 
 STAGE = Stage(
-    "segment", run, params=("seed", "segment"), inputs=("data/ingest",), published=(SPLIT,)
+    "segment", compute, params=("seed", "segment"), inputs=("data/ingest",), published=(SPLIT,)
 )

@@ -38,13 +38,13 @@ class Stage:
     """
 
     name: str
-    run: Callable[["Job"], None]
+    compute: Callable[["StageRun"], None]
     params: tuple[str, ...] = ()
     """Dotted keys of ``params.yaml``."""
     inputs: tuple[str, ...] = ()
     """Files or folders that earlier stages write."""
     published: tuple[Published, ...] = ()
-    parts: Callable[["Params", str], Iterable[str]] = lambda params, method: ()
+    plugins: Callable[["Params", str], Iterable[str]] = lambda params, method: ()
     """The ``module:name`` targets that it loads by name, which its imports do not show."""
     sources: Callable[["Params", Path], dict[str, Path]] | None = None
     """The files of ``dataset.source`` that it reads."""
@@ -72,7 +72,7 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Job:
+class StageRun:
     """One run of a stage. It writes under ``scratch``, which mirrors the workspace."""
 
     stage: Stage
@@ -82,14 +82,14 @@ class Job:
     cluster: "Cluster"
     recipe: "Recipe"
     earlier: Mapping[str, str] = field(default_factory=dict)
-    """The hashes of the last run's outputs, for a stage that can take over some of them."""
+    """The hashes of the last run's outputs, for a stage that can reuse some of them."""
 
     @property
     def method(self) -> "Method":
         return self.params.method[self.stage.method]
 
     def input(self, path: str) -> Path:
-        """Locate an input. Refusing undeclared ones keeps stamps true, and test data unseen."""
+        """Locate an input. Refusing undeclared ones keeps stamps complete and test data unseen."""
         path = path.replace(METHOD, self.stage.method)
         if not self.stage.reads(path):
             raise RuntimeError(f"{self.stage.name} reads {path} without declaring it")

@@ -1,15 +1,15 @@
-"""Fit the classifier and save the model. No file of the test part is among its inputs."""
+"""Fit the classifier and save the model. No file of the test subset is among its inputs."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
     from bearingdx.params.method import Method
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     import numpy as np
 
     from bearingdx.classifiers.scorer import fit_temperature
@@ -19,12 +19,12 @@ def run(job: Job) -> None:
     from bearingdx.model.trained import Model, score_windows
     from bearingdx.segmentation.band import Band
 
-    windowing = job.read_json("data/segment/windowing.json")
-    bank = make_bank(job.read_json("data/optimise/{method}/bank.json"))
-    method, classifier = fit(job, settings=len(bank))
+    windowing = run.read_json("data/segment/windowing.json")
+    bank = make_bank(run.read_json("data/optimise/{method}/bank.json"))
+    method, classifier = fit(run, settings=len(bank))
     temperature = 1.0
     if not classifier.calibrated:
-        held_out = FeatureTable.read(job.input("data/features/{method}/validation.parquet"))
+        held_out = FeatureTable.read(run.input("data/features/{method}/validation.parquet"))
         labels = held_out.windows.label.to_numpy(str)
         temperature = fit_temperature(
             score_windows(classifier, held_out.features, len(labels)),
@@ -32,10 +32,10 @@ def run(job: Job) -> None:
         )
     band, window, unit = Band(**windowing["band"]), windowing["window"], windowing["unit"]
     model = Model(method, band, window, bank, classifier, unit, temperature)
-    save_model(model, job.output("model"))
+    save_model(model, run.output("model"))
 
 
-def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
+def fit(run: StageRun, *, settings: int) -> tuple["Method", Any]:
     """Tune and train. Returns the method with the options that were found, and its classifier."""
     from sklearn.utils.validation import has_fit_parameter
 
@@ -43,10 +43,10 @@ def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
     from bearingdx.model.trained import make_classifier, score_windows
     from bearingdx.signal.noise import derive_seed
 
-    method, seed, tuning = job.method, derive_seed(job.params.seed, "train"), None
+    method, seed, tuning = run.method, derive_seed(run.params.seed, "train"), None
     tables = [
-        FeatureTable.read(job.input(f"data/features/{{method}}/{part}.parquet"))
-        for part in ("train", "validation")
+        FeatureTable.read(run.input(f"data/features/{{method}}/{subset}.parquet"))
+        for subset in ("train", "validation")
     ]
     training, validation = ((table.features, table.labels) for table in tables)
     if method.tune:
@@ -57,9 +57,9 @@ def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
             training,
             validation,
             options=method.tune,
-            seed=derive_seed(job.params.seed, "tune"),
-            fan_out=lambda function, arguments: job.cluster.map(
-                function, arguments, len(arguments), f"{job.stage.name} candidates", holds_gil=True
+            seed=derive_seed(run.params.seed, "tune"),
+            fan_out=lambda function, arguments: run.cluster.map(
+                function, arguments, len(arguments), f"{run.stage.name} candidates", holds_gil=True
             ),
         )
         found = method.classifier.model_copy(update=tuning.best)
@@ -75,7 +75,7 @@ def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
 
     own, labels = tables[0].originals.features, tables[0].windows.label
     predicted = classifier.classes_[score_windows(classifier, own, len(labels)).argmax(1)]
-    job.write_json(
+    run.write_json(
         "training.json",
         {
             "accuracy": float((labels == predicted).mean()),
@@ -88,7 +88,7 @@ def fit(job: Job, *, settings: int) -> tuple["Method", Any]:
 
 STAGE = Stage(
     "train@{method}",
-    run,
+    compute,
     # The whole method, because the saved model describes it.
     params=("seed", "method.{method}"),
     inputs=(
@@ -97,5 +97,5 @@ STAGE = Stage(
         "data/features/{method}/train.parquet",
         "data/features/{method}/validation.parquet",
     ),
-    parts=lambda params, name: params.method[name].training_targets,
+    plugins=lambda params, name: params.method[name].training_targets,
 )

@@ -1,11 +1,11 @@
-"""Hold recordings and windows to the rules, and stop the run if the result would be wrong."""
+"""Check recordings and windows against the rules, and stop the run if the result would be wrong."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from bearingdx.errors import InputError
-from bearingdx.segmentation import PARTS
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.segmentation import SUBSETS
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,16 +19,16 @@ class BrokenRuleError(InputError):
     """What ``findings.json`` would have held."""
 
 
-def run(job: Job) -> None:
+def compute(run: StageRun) -> None:
     from bearingdx.progress import announce
-    from bearingdx.validation.giveaways import find_giveaways
+    from bearingdx.validation.confounds import find_confounds
     from bearingdx.validation.measures import count_classes
     from bearingdx.validation.rules import judge, stop_if_wrong
 
-    windows = _measure_windows(job)
-    recordings = _measure_recordings(job, windows)
-    classes = count_classes(recordings, windows, PARTS).join(
-        find_giveaways(recordings, windows), on="label"
+    windows = _measure_windows(run)
+    recordings = _measure_recordings(run, windows)
+    classes = count_classes(recordings, windows, SUBSETS).join(
+        find_confounds(recordings, windows), on="label"
     )
     findings = judge({"recordings": recordings, "windows": windows, "classes": classes})
     rows = [asdict(finding) for finding in findings]
@@ -41,64 +41,67 @@ def run(job: Job) -> None:
     for finding in (finding for finding in findings if finding.complaints):
         more = f" (and {len(finding.complaints) - 1} more)" if finding.complaints[1:] else ""
         announce(f"Warning: {finding.complaints[0]}{more}")
-    job.write_json(FINDINGS, rows)
-    job.write_json("classes.json", classes[["label", "part", "windows"]].to_dict("records"))
+    run.write_json(FINDINGS, rows)
+    run.write_json("classes.json", classes[["label", "subset", "windows"]].to_dict("records"))
     # Its content never changes, so later stages wait for it without rerunning for a new warning.
-    job.output("passed").write_text("No rule that stops a run was broken.\n")
+    run.output("passed").write_text("No rule that stops a run was broken.\n")
 
 
-def _measure_windows(job: Job) -> "pd.DataFrame":
+def _measure_windows(run: StageRun) -> "pd.DataFrame":
     import pandas as pd
 
     from bearingdx.segmentation.store import Store
     from bearingdx.validation.measures import measure_windows, relative_levels
 
     tables = []
-    for part in PARTS:
-        table = pd.read_parquet(job.input(f"data/segment/{part}/windows.parquet"))
-        store = Store(job.input(f"data/segment/{part}/windows.npy"))
+    for subset in SUBSETS:
+        table = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        store = Store(run.input(f"data/segment/{subset}/windows.npy"))
         step = _BLOCK_SAMPLES // store.shape[1]
         blocks = (
             measure_windows(store[start : start + step])
             for start in range(0, len(table) or 1, step)
         )
-        tables.append(table.join(pd.concat(blocks, ignore_index=True)).assign(part=part))
+        tables.append(table.join(pd.concat(blocks, ignore_index=True)).assign(subset=subset))
     windows = pd.concat(tables, ignore_index=True)
     return windows.assign(file=windows.recording, level=relative_levels(windows))
 
 
-def _measure_recordings(job: Job, windows: "pd.DataFrame") -> "pd.DataFrame":
+def _measure_recordings(run: StageRun, windows: "pd.DataFrame") -> "pd.DataFrame":
     import numpy as np
     import pandas as pd
 
     from bearingdx.progress import progress
     from bearingdx.segmentation.band import Band
+    from bearingdx.segmentation.split import GROUP_COLUMNS
     from bearingdx.validation.duplicates import DuplicateFinder
     from bearingdx.validation.measures import measure_signal, shared_samples
 
-    recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
-    windowing = job.read_json("data/segment/windowing.json")
-    split = job.read_json("data/segment/split.json")
+    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
+    windowing = run.read_json("data/segment/windowing.json")
+    split = run.read_json("data/segment/split.json")
     band, finder = Band(**windowing["band"]), DuplicateFinder()
     rows_of = windows.groupby("recording").indices
 
     rows = []
-    for row in progress(recordings.itertuples(), len(recordings), job.stage.name):
-        signal = np.load(job.input(f"data/ingest/{row.signal}"))
+    for row in progress(recordings.itertuples(), len(recordings), run.stage.name):
+        signal = np.load(run.input(f"data/ingest/{row.signal}"))
         own = windows.iloc[rows_of.get(row.recording, [])]
-        parts = set(own.part)
-        unserved = [part for part in split["roles"][row.recording].split("+") if part not in parts]
+        subsets = set(own.subset)
+        unserved = [
+            subset for subset in split["roles"][row.recording].split("+") if subset not in subsets
+        ]
         rows.append(
             {
                 **measure_signal(signal),
                 "repeats": finder.add(row.recording, signal),
                 "too_short_for": unserved[0] if unserved else None,
                 "shared": shared_samples(own, windowing["window"], band.reach(row.fs)),
-                "tested": "test" in parts,
+                "tested": "test" in subsets,
             }
         )
     table = recordings.join(pd.DataFrame(rows))
-    group = table["recording" if split["kind"] == "time" else split["kind"]]
+    group = table[GROUP_COLUMNS[split["kind"]]]
     return table.assign(
         file=table.recording,
         label=table.label.fillna(""),
@@ -110,4 +113,4 @@ def _measure_recordings(job: Job, windows: "pd.DataFrame") -> "pd.DataFrame":
     )
 
 
-STAGE = Stage("validate", run, inputs=("data/ingest", "data/segment"))
+STAGE = Stage("validate", compute, inputs=("data/ingest", "data/segment"))

@@ -7,7 +7,8 @@ from typing import Self
 
 from bearingdx.errors import InputError
 
-PARTS = ("inner", "outer", "ball", "cage")
+COMPONENTS = ("inner", "outer", "ball", "cage")
+"""The inner race (BPFI), outer race (BPFO), rolling element (2 x BSF) and cage (FTF)."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Geometry:
         >>> Geometry.parse("9; 7,94; 39,04", "") == Geometry.parse("9, 7.94, 39.04, 0", "")
         True
         """
-        parts = re.split(r"[;/]" if re.search("[;/]", text) else r"[,\s]+", text.strip())
+        fields = re.split(r"[;/]" if re.search("[;/]", text) else r"[,\s]+", text.strip())
         try:
-            count, element, pitch, *angle = (float(part.replace(",", ".")) for part in parts)
+            count, element, pitch, *angle = (float(each.replace(",", ".")) for each in fields)
             # The elements must fit round the pitch circle.
             fits = count >= 3 and 0 < element <= 1.02 * pitch * math.sin(math.pi / count) < math.inf
             if fits and count.is_integer() and len(angle) < 2 and 0 <= sum(angle) <= 90:
@@ -42,7 +43,7 @@ class Geometry:
         )
 
     def orders(self, *, slip: float = 0.0) -> dict[str, float]:
-        """Impacts per shaft turn for a defect on each part; a ball strikes twice per spin.
+        """Impacts per shaft turn for a defect on each component; a ball strikes twice per spin.
 
         ``slip`` is the fraction by which the cage and the elements lag behind pure rolling.
 

@@ -1,4 +1,4 @@
-"""What a model's label says about the bearing, as far as its words tell."""
+"""Read a verdict and the faulty components from the words of a class's label."""
 
 import re
 from collections.abc import Collection
@@ -25,12 +25,12 @@ _HEALTHY = {
     "正常",
 }
 _STOPPED = {"idle", "off", "stopped", "stop", "standstill", "standby"}
-# These describe the test, and negate nothing.
+# Phrases that describe the test set-up, where "no" does not mean "no fault".
 _SETUPS = re.compile(r"\b(no load|non drive( end)?)\b")
 _NO_FAULT = re.compile("(no|without)(fault|damage|defect)s?|(fault|damage|defect)free")
 _NEGATIONS = {"no", "not", "non", "without", "free", "unknown"}
 _FILLERS = {"bearing", "bearings", "state", "condition", "data", "hp", "rpm", "hz", "kn", "load"}
-_PARTS = {
+_COMPONENTS = {
     "inner": {"inner", "innerrace", "ir", "bpfi"},
     "outer": {"outer", "outerrace", "or", "bpfo"},
     "ball": {"ball", "balls", "roller", "rollers", "rolling", "bsf"},
@@ -39,9 +39,9 @@ _PARTS = {
 
 
 def interpret(label: str, classes: Collection[str]) -> tuple[str, list[str]]:
-    """The verdict, and the parts that the label names.
+    """The verdict, and the components that the label names.
 
-    A label that names no part is a fault if another of the ``classes`` is the healthy one.
+    A label that names no component is a fault if another of the ``classes`` is the healthy one.
 
     >>> interpret("InnerRaceFault_007", []), interpret("轴承", ["轴承", "B"])
     (('fault', ['inner']), ('inconclusive', []))
@@ -51,29 +51,39 @@ def interpret(label: str, classes: Collection[str]) -> tuple[str, list[str]]:
     words = _words(label)
     if words and _STOPPED.issuperset(set(words) - _FILLERS or words):
         return "inconclusive", []
-    # "or" is a part only where it is not a conjunction, and "ball bearing" is no ball fault.
+    # "or" is a component only where it is not a conjunction, and "ball bearing" is no ball fault.
     joined = "+" in label
     named = {word for word in words if word != "or" or words[0] == "or" or "OR" in label or joined}
-    if joined and "b" in named and len(words) > 1 and named & (_PARTS["inner"] | _PARTS["outer"]):
+    if (
+        joined
+        and "b" in named
+        and len(words) > 1
+        and named & (_COMPONENTS["inner"] | _COMPONENTS["outer"])
+    ):
         named.add("ball")
     if re.search(r"(ball|roller|rolling) bearing", " ".join(words)):
-        named -= _PARTS["ball"]
-    parts = [part for part, spellings in _PARTS.items() if spellings & named]
-    known = parts or any(map(_is_healthy, classes))
+        named -= _COMPONENTS["ball"]
+    components = [component for component, spellings in _COMPONENTS.items() if spellings & named]
+    known = components or any(map(_is_healthy, classes))
     # "not normal" and "normal, outer sensor" could each be either.
     return (
-        ("fault", parts) if known and not (_HEALTHY | _NEGATIONS) & named else ("inconclusive", [])
+        ("fault", components)
+        if known and not (_HEALTHY | _NEGATIONS) & named
+        else ("inconclusive", [])
     )
 
 
-def part_table(classes: Collection[object]) -> NDArray[np.bool_] | None:
-    """``(classes, 4)``: the parts that each names. None unless that tells the classes apart.
+def component_table(classes: Collection[object]) -> NDArray[np.bool_] | None:
+    """``(classes, 4)``: the components that each class names; None if two name the same.
 
-    >>> part_table(["OK", "inner+outer"]).astype(int).tolist(), part_table(["IR007", "IR014"])
-    ([[0, 0, 0, 0], [1, 1, 0, 0]], None)
+    >>> component_table(["OK", "inner+outer"]).astype(int).tolist()
+    [[0, 0, 0, 0], [1, 1, 0, 0]]
+    >>> component_table(["IR007", "IR014"])
     """
     meanings = [interpret(str(label), []) for label in classes]
-    table = np.array([[part in parts for part in _PARTS] for _, parts in meanings])
+    table = np.array(
+        [[component in components for component in _COMPONENTS] for _, components in meanings]
+    )
     clear = all(verdict != "inconclusive" for verdict, _ in meanings)
     return table if clear and len(np.unique(table, axis=0)) == len(table) else None
 

@@ -1,4 +1,4 @@
-"""A bearing as users name it: by designation, by geometry, or by its defect orders."""
+"""Defect orders from a bearing as users name it: by designation, geometry or orders."""
 
 import math
 import re
@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from numbers import Real
 
 from bearingdx.bearing.designations import look_up
-from bearingdx.bearing.geometry import PARTS, Geometry
+from bearingdx.bearing.geometry import COMPONENTS, Geometry
 from bearingdx.errors import InputError, suggest
 
 Orders = dict[str, float]
-"""Impacts per shaft turn, by part. A part that is left out is not looked for."""
+"""Impacts per shaft turn, by component. A component that is left out is not looked for."""
 Bearing = str | int | Geometry | Mapping[str, float]
 
 _ABBREVIATIONS = {"bpfi": "inner", "bpfo": "outer", "ftf": "cage", "roller": "ball"}
-_MOST = 200
+_HIGHEST_ORDER = 200
 
 
 def defect_orders(bearing: Bearing, where: str = "bearing") -> Orders:
@@ -38,7 +38,7 @@ def defect_orders(bearing: Bearing, where: str = "bearing") -> Orders:
 
 
 def choose_orders(given: Mapping[str, Bearing | None]) -> Orders | None:
-    """From whichever one was given of several ways to name the bearing, such as options."""
+    """The orders from the one entry of ``given`` that is set; more than one is an error."""
     named = {where: value for where, value in given.items() if value is not None}
     if len(named) > 1:
         raise InputError(f"give only one of {' and '.join(named)}")
@@ -52,31 +52,33 @@ def parse_orders(text: str, where: str) -> Orders:
             f"{where}: orders must be written as inner=5.42,outer=3.58,ball=4.71,cage=0.4; "
             f"got {text!r}"
         )
-    pairs = [(part, float(value.replace(",", "."))) for part, value in re.findall(pair, text)]
+    pairs = [
+        (component, float(value.replace(",", "."))) for component, value in re.findall(pair, text)
+    ]
     return _check_orders(pairs, where)
 
 
 def _check_orders(pairs: list[tuple[str, float]], where: str) -> Orders:
     orders: Orders = {}
     for name, value in pairs:
-        part = _ABBREVIATIONS.get(str(name).lower(), str(name).lower())
-        if part == "bsf":
+        component = _ABBREVIATIONS.get(str(name).lower(), str(name).lower())
+        if component == "bsf":
             raise InputError(
                 f"{where}: makers mean two things by BSF; give ball, twice the spin order"
             )
-        if part not in PARTS:
-            raise InputError(f"{where}: {name!r} is no part; {suggest(name, PARTS)}")
-        if part in orders:
-            raise InputError(f"{where}: gives the {part} order twice")
-        least, most = (0.1, 1) if part == "cage" else (1, _MOST)
+        if component not in COMPONENTS:
+            raise InputError(f"{where}: {name!r} is no component; {suggest(name, COMPONENTS)}")
+        if component in orders:
+            raise InputError(f"{where}: gives the {component} order twice")
+        least, most = (0.1, 1) if component == "cage" else (1, _HIGHEST_ORDER)
         if not isinstance(value, Real) or not least < float(value) < most:
             raise InputError(
-                f"{where}: the {part} order must be between {least} and {most} times the shaft's "
-                f"speed, not in Hz; got {value!r}"
+                f"{where}: the {component} order must be between {least} and {most} times the "
+                f"shaft's speed, not in Hz; got {value!r}"
             )
-        orders[part] = float(value)
+        orders[component] = float(value)
     if not orders:
-        raise InputError(f"{where}: needs the order of at least one of {', '.join(PARTS)}")
+        raise InputError(f"{where}: needs the order of at least one of {', '.join(COMPONENTS)}")
     if orders.get("outer", 0) >= orders.get("inner", math.inf):
         raise InputError(f"{where}: the inner order is always above the outer; are they swapped?")
-    return {part: orders[part] for part in PARTS if part in orders}
+    return {component: orders[component] for component in COMPONENTS if component in orders}

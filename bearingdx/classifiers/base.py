@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bearingdx.classifiers.scorer import Scorer
 from bearingdx.errors import InputError, check_count
-from bearingdx.options import Part, check_section
+from bearingdx.options import Plugin, check_section
 from bearingdx.signal import Array
 
 Examples = tuple[Array, NDArray[np.int64]]
@@ -41,7 +41,7 @@ class Classifier(Scorer, ClassifierMixin, BaseEstimator):
         A record per epoch or iteration.
     """
 
-    registration: ClassVar[type[Part]]
+    registration: ClassVar[type[Plugin]]
 
     n_channels: int = 1
     waveforms: bool = False
@@ -87,7 +87,7 @@ class Classifier(Scorer, ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """The class scores, or for two classes the second's lead over the first."""
+        """The class scores, or for two classes the second's score less the first's."""
         scores = self.class_scores(X)
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 

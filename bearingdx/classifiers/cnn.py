@@ -14,7 +14,7 @@ from bearingdx.classifiers.base import Examples
 from bearingdx.classifiers.network import ConvolutionBlock, NetworkClassifier
 from bearingdx.classifiers.options import CnnOptions, CnnSvmOptions
 from bearingdx.classifiers.training import apply_network
-from bearingdx.options import Part
+from bearingdx.options import Plugin
 from bearingdx.signal import Array
 
 # Table 3: filters, kernel and pooling width of each block. Every pooling has stride 2.
@@ -28,7 +28,7 @@ class CnnClassifier(NetworkClassifier):
     The paper names no activation; each convolution gets batch normalisation and a ReLU.
     """
 
-    registration: ClassVar[type[Part]] = CnnOptions
+    registration: ClassVar[type[Plugin]] = CnnOptions
 
     def build(self, channels: int, length: int, classes: int) -> nn.Sequential:
         layers: list[nn.Module] = []

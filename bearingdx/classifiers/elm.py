@@ -16,7 +16,7 @@ from bearingdx.signal import Array
 
 # Per row. It stands in for the pseudo-inverse's cut-off, and lets a population share one solve.
 _RIDGE = 1e-8
-# Hidden values held at once, at 8 bytes each. A population that needs more is solved in pieces.
+# Hidden values held at once, at 8 bytes each. A population that needs more is solved in chunks.
 _HELD = 1 << 22
 
 
@@ -143,13 +143,13 @@ def _errors(layers: Array, *, training: Examples, validation: Examples | None) -
     rows, targets = training
     errors = np.zeros((2, len(layers)))
     step = max(1, _HELD // (max(len(rows), layers.shape[-1]) * layers.shape[-1]))
-    for piece in (slice(start, start + step) for start in range(0, len(layers), step)):
-        hidden = activate(rows, layers[piece])
+    for chunk in (slice(start, start + step) for start in range(0, len(layers), step)):
+        hidden = activate(rows, layers[chunk])
         output = solve_output(hidden, targets, _RIDGE * len(rows))
-        errors[0, piece] = _error(hidden @ output, targets)
+        errors[0, chunk] = _error(hidden @ output, targets)
         if validation:
-            errors[1, piece] = _error(
-                activate(validation[0], layers[piece]) @ output, validation[1]
+            errors[1, chunk] = _error(
+                activate(validation[0], layers[chunk]) @ output, validation[1]
             )
     return errors
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field, SerializeAsAny
 
 from bearingdx.optimisers import Iterations, Optimiser, Population
-from bearingdx.options import Part, Section, filled, part_of, rising
+from bearingdx.options import Plugin, Section, filled, plugin_of, rising
 
 Rate = Annotated[float, Field(gt=0, le=1)]
 Epochs = Annotated[int, Field(ge=1, le=100_000)]
@@ -14,7 +14,7 @@ Widths = Annotated[tuple[Width, ...], AfterValidator(filled), Field(max_length=1
 Choices = Annotated[tuple[Annotated[float, Field(gt=0)], ...], AfterValidator(filled)]
 
 
-class NetworkOptions(Part):
+class NetworkOptions(Plugin):
     """What every network that the shared loop trains has in common."""
 
     learning_rate: Rate = 0.01
@@ -68,7 +68,7 @@ class BpOptions(NetworkOptions):
     units: Widths = (20,)
 
 
-class ElmOptions(Part):
+class ElmOptions(Plugin):
     target = "bearingdx.classifiers.elm:ElmClassifier"
     name: str = "elm"
     sizes: Widths = (40, 20, 80, 160)
@@ -77,7 +77,7 @@ class ElmOptions(Part):
     iterations: Iterations = 20
 
 
-class KernelElmOptions(Part):
+class KernelElmOptions(Plugin):
     target = "bearingdx.classifiers.elm:KernelElmClassifier"
     name: str = "kernel-elm"
     c: Choices = (100, 1, 10_000)
@@ -85,7 +85,7 @@ class KernelElmOptions(Part):
     max_centres: int = Field(1000, ge=1, le=20_000)
 
 
-class ExpertsOptions(Part):
+class ExpertsOptions(Plugin):
     target = "bearingdx.modal.experts:ExpertsClassifier"
     scorer: ClassVar[str] = "bearingdx.modal.mixture:Mixture"
     """Stands in for the target in a loaded model, since it loads faster."""
@@ -105,7 +105,7 @@ CLASSIFIERS = (
     ElmOptions,
     KernelElmOptions,
 )
-ClassifierPart = Annotated[SerializeAsAny[Part], part_of(*CLASSIFIERS)]
+ClassifierPlugin = Annotated[SerializeAsAny[Plugin], plugin_of(*CLASSIFIERS)]
 
 
 class TuneOptions(Section):

@@ -20,9 +20,9 @@ Labelled = tuple[Array, Array]
 FanOut = Callable[[Callable[..., list[float]], Sequence[tuple[Any, ...]]], Iterable[list[float]]]
 """Calls a function with each tuple of arguments, wherever it likes, and yields in order."""
 
-# A candidate is compared with its forerunners after these shares of the epochs.
+# A candidate is compared with earlier ones after these shares of the epochs.
 _CHECKPOINTS = (1 / 6, 1 / 3, 1 / 2)
-_LEAST_FORERUNNERS = 2
+_LEAST_EARLIER = 2
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def set_hurdles(curves: Sequence[Sequence[float]], epochs: int) -> dict[int, flo
     hurdles = {}
     for epoch in (math.ceil(share * epochs) for share in _CHECKPOINTS):
         reached = [min(losses[:epoch]) for losses in curves if len(losses) >= epoch]
-        if len(reached) >= _LEAST_FORERUNNERS:
+        if len(reached) >= _LEAST_EARLIER:
             hurdles[epoch] = float(np.quantile(reached, 1 / 3, method="higher"))
     return hurdles
 

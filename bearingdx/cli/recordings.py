@@ -135,13 +135,13 @@ def monitor(
     """
     from bearingdx.flows.launch import launch_monitor, launch_monitor_schedule
     from bearingdx.flows.serving.timetable import Timetable, find_zone
-    from bearingdx.monitoring.job import Job
+    from bearingdx.monitoring.monitor import Monitor
 
     unwind_on_signals()
-    job = Job.plan(inbox, out, given, find_zone(timezone))
+    plan = Monitor.plan(inbox, out, given, find_zone(timezone))
     if cron is None and every is None:
-        troubled = launch_monitor(job, click.echo, redo=redo)
+        troubled = launch_monitor(plan, click.echo, redo=redo)
         click.get_current_context().exit(2 if troubled else 0)
     if redo:
         raise click.UsageError("--redo is for one run, not for a schedule")
-    launch_monitor_schedule(job, Timetable.parse(cron, every, timezone), port=port)
+    launch_monitor_schedule(plan, Timetable.parse(cron, every, timezone), port=port)

@@ -65,7 +65,7 @@ examiner_options = _together(
     ),
     click.option(
         "--orders",
-        metavar="PART=ORDER,...",
+        metavar="COMPONENT=ORDER,...",
         help="Impacts per turn, such as inner=5.42,outer=3.58.",
     ),
     channel_option,

@@ -23,7 +23,7 @@ MAX_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class CwruFile:
     name: str
     variable: str
     fs: int
@@ -38,16 +38,16 @@ class Entry:
         """Of the bearing under a sensor, such as ``inner_007``."""
         return f"{self.fault}_{self.size:03}" if sensor == self.end else "healthy"
 
-    def bearing(self, sensor: str = "drive") -> str:
+    def bearing_id(self, sensor: str = "drive") -> str:
         """One fault of one size is taken to be one physical bearing, at every load."""
         return self.state(sensor) if sensor == "drive" else f"fan_{self.state(sensor)}"
 
 
-def catalogue(*, every: bool = False) -> list[Entry]:
+def catalogue(*, every: bool = False) -> list[CwruFile]:
     """One file for each fault, size and load, unless ``every`` outer-race position is wanted."""
     _, *rows = csv.reader(Path(__file__).with_suffix(".csv").read_text().splitlines())
     return [
-        Entry(name, variable, int(fs), end, fault, int(size), int(load), grade, sha256)
+        CwruFile(name, variable, int(fs), end, fault, int(size), int(load), grade, sha256)
         for name, variable, fs, end, fault, size, load, main, grade, sha256 in rows
         if every or int(main)
     ]
@@ -110,7 +110,7 @@ class Cwru:
 
 
 def read_file(
-    path: Path, entry: Entry, sensors: Iterable[str], label_by: str = "size"
+    path: Path, entry: CwruFile, sensors: Iterable[str], label_by: str = "size"
 ) -> Iterator[Recording]:
     from scipy.io import loadmat
 
@@ -129,7 +129,7 @@ def read_file(
             fs=entry.fs,
             name=entry.name if sensor == "drive" else f"{entry.name}#fan",
             label=_label(entry.state(sensor), label_by),
-            bearing=entry.bearing(sensor),
+            bearing_id=entry.bearing_id(sensor),
             condition=f"{entry.load} hp",
             rpm=_RPM_AT_LOAD[entry.load],
             orders=CATALOGUE[_BEARING_AT[sensor]].orders(),
@@ -143,7 +143,7 @@ def _label(state: str, label_by: str) -> str:
     return labels.get(label_by, "rest")
 
 
-def _choose_variable(path: Path, entry: Entry, names: list[str]) -> str:
+def _choose_variable(path: Path, entry: CwruFile, names: list[str]) -> str:
     """Go by name, since the official 99.mat also holds recording 98; allow for a re-saved file."""
     if entry.variable in names:
         return entry.variable
@@ -152,7 +152,9 @@ def _choose_variable(path: Path, entry: Entry, names: list[str]) -> str:
         held = ", ".join(name for name in names if not name.startswith("__")) or "nothing"
         raise InputError(f"{path}: has no variable {entry.variable}; it holds {held}")
     for other in catalogue():
-        if other.variable == candidates[0] and other.bearing(other.end) != entry.bearing(entry.end):
+        if other.variable == candidates[0] and other.bearing_id(other.end) != entry.bearing_id(
+            entry.end
+        ):
             raise InputError(
                 f"{path}: should hold {entry.state(entry.end)}, but its variable {other.variable} "
                 f"shows it to be a duplicate of {other.name} ({other.state(other.end)})"

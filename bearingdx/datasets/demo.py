@@ -45,7 +45,7 @@ class Demo:
                     fs=FS,
                     name=f"{name}@{condition}",
                     label=state,
-                    bearing=name,
+                    bearing_id=name,
                     condition=condition,
                     rpm=rpm,
                     orders=GEOMETRY.orders(),

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from bearingdx.datasets.manifest import MANIFEST, Row, read_manifest, tidy
+from bearingdx.datasets.manifest import MANIFEST, ManifestRow, read_manifest, tidy
 from bearingdx.datasets.source import source_folder
 from bearingdx.errors import InputError
 from bearingdx.readers.front import read
@@ -16,12 +16,12 @@ from bearingdx.signal.recording import Recording
 
 
 @dataclass(frozen=True)
-class Entry:
+class FolderEntry:
     """One recording, not read yet."""
 
     name: str
     path: Path
-    row: Row
+    row: ManifestRow
     listed: bool
 
     def read(self) -> Recording | None:
@@ -38,7 +38,7 @@ class Entry:
                 f"{self.path}: has no label. Put it in a subfolder named after its label, or give "
                 f"it a row in {MANIFEST}."
             )
-        known = {key: getattr(row, key) for key in ("label", "bearing", "condition", "orders")}
+        known = {key: getattr(row, key) for key in ("label", "bearing_id", "condition", "orders")}
         return replace(found, name=self.name, **known)
 
 
@@ -80,7 +80,7 @@ class Folder:
         return filter(None, (entry.read() for entry in self.entries))
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[FolderEntry]:
         paths = {tidy(p.relative_to(self.source).as_posix()): p for p in list_files(self.source)}
         listed = list(self._listed(paths))
         named = {row.file for row in listed}
@@ -98,10 +98,10 @@ class Folder:
             blanks = {k: v for k, v in self._defaults.items() if getattr(row, k) is None}
             name = row.file if uses[row.file] == 1 else f"{row.file}#{row.channel}"
             path = paths.get(row.file) or self.source / row.file
-            entries.append(Entry(name, path, replace(row, **blanks), row.file in named))
+            entries.append(FolderEntry(name, path, replace(row, **blanks), row.file in named))
         return entries
 
-    def _listed(self, paths: dict[str, Path]) -> list[Row]:
+    def _listed(self, paths: dict[str, Path]) -> list[ManifestRow]:
         """The manifest's rows, with each file spelt as it is on the disk."""
         rows = read_manifest(self.manifest) if self.manifest.is_file() else {}
         spellings, found, gone = defaultdict(list), [], {}
@@ -117,8 +117,8 @@ class Folder:
                 found.append(row)
             else:
                 gone[line] = row
-        # Where the subfolders say which recordings there are, a row may outlive its file. But if
-        # there is a new file, it may be that one renamed, and must not lose what its row says.
+        # A workspace's manifest may keep the row of a deleted file. But if a new file has appeared,
+        # it may be that one renamed, which would lose what the user wrote in its row.
         any_new = bool(paths.keys() - {row.file for row in found})
         implied = _label_by_folder((row.file for row in gone.values()), found)
         for (line, row), plain in zip(gone.items(), implied, strict=True):
@@ -137,7 +137,7 @@ def _top_folder(file: str) -> str | None:
     return tidy(folder) if slash else None
 
 
-def _label_by_folder(files: Iterable[str], listed: Iterable[Row]) -> Iterator[Row]:
+def _label_by_folder(files: Iterable[str], listed: Iterable[ManifestRow]) -> Iterator[ManifestRow]:
     """A new file gets the label that its folder's other files have, or else the folder's name."""
     labels: dict[str | None, set[str | None]] = defaultdict(set)
     for row in listed:
@@ -146,20 +146,20 @@ def _label_by_folder(files: Iterable[str], listed: Iterable[Row]) -> Iterator[Ro
     for file in files:
         folder = _top_folder(file)
         known = labels.get(folder) or {folder}
-        yield Row(file, next(iter(known)) if folder and len(known) == 1 else None)
+        yield ManifestRow(file, next(iter(known)) if folder and len(known) == 1 else None)
 
 
-def _one_spelling(rows: list[Row]) -> Iterator[Row]:
+def _one_spelling(rows: list[ManifestRow]) -> Iterator[ManifestRow]:
     """``Healthy`` and ``healthy`` are one class, and ``B1`` and ``b1`` one bearing."""
     first: dict[tuple[str, str], Any] = {}
     for row in rows:
-        texts = {key: getattr(row, key) for key in ("label", "bearing", "condition")}
+        texts = {key: getattr(row, key) for key in ("label", "bearing_id", "condition")}
         yield replace(
             row, **{k: t and first.setdefault((k, t.casefold()), t) for k, t in texts.items()}
         )
 
 
-def _check_repeats(manifest: Path, rows: Iterable[Row]) -> None:
+def _check_repeats(manifest: Path, rows: Iterable[ManifestRow]) -> None:
     seen = set()
     for row in rows:
         for what, value in (("channel", row.channel), ("label", row.label)):

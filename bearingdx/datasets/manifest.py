@@ -26,7 +26,7 @@ _HEADINGS = {
     "fs": ("fs", "fshz", "fskhz", "samplingrate", "samplerate", "samplingfrequency"),
     "rpm": ("rpm", "speed", "speedrpm", "shaftspeed"),
     "unit": ("unit", "units"),
-    "bearing": ("bearingid", "bearing", "physicalbearing", "serial"),
+    "bearing_id": ("bearingid", "bearing", "physicalbearing", "serial"),
     "condition": ("condition", "load"),
     "geometry": ("geometry", "bearinggeometry"),
 }
@@ -38,7 +38,7 @@ _BLANKS = ("", "-", "n/a", "#n/a")
 
 
 @dataclass(frozen=True)
-class Row:
+class ManifestRow:
     """What is known of a recording before its file is read. ``file`` runs from the source."""
 
     file: str
@@ -48,12 +48,12 @@ class Row:
     fs: float | None = None
     rpm: float | None = None
     unit: str | None = None
-    bearing: str | None = None
+    bearing_id: str | None = None
     condition: str | None = None
     orders: Orders | None = None
 
 
-def read_manifest(path: Path) -> dict[int, Row]:
+def read_manifest(path: Path) -> dict[int, ManifestRow]:
     """The rows by their line. Titles above the header, empty rows and other columns are ignored."""
     lines = enumerate(read_cells(path), start=1)
     header = next((cells for _, cells in lines if "file" in map(_column_of, cells)), None)
@@ -78,9 +78,9 @@ def read_manifest(path: Path) -> dict[int, Row]:
     return rows
 
 
-def format_manifest(rows: Iterable[Row], found: Mapping[str, str]) -> str:
+def format_manifest(rows: Iterable[ManifestRow], found: Mapping[str, str]) -> str:
     """A draft to save as UTF-8."""
-    lines = [[*map(_title, _HEADINGS), "found"]]
+    lines = [[*_HEADINGS, "found"]]
     for row in rows:
         known = {"file": row.file, "label": row.label or "", "use": "yes"}
         lines.append([*(known.get(column, "") for column in _HEADINGS), found.get(row.file, "")])
@@ -90,10 +90,6 @@ def format_manifest(rows: Iterable[Row], found: Mapping[str, str]) -> str:
 def tidy(text: str) -> str:
     """One spelling for text that looks the same. macOS decomposes the accents of file names."""
     return unicodedata.normalize("NFC", text).strip()
-
-
-def _title(column: str) -> str:
-    return "bearing_id" if column == "bearing" else column
 
 
 def _plain(heading: str) -> str:
@@ -119,12 +115,12 @@ def _find_columns(path: Path, header: Sequence[str]) -> dict[str, int]:
         # A misspelt bearing_id would quietly give a weaker split.
         close = get_close_matches(_plain(cell), _COLUMN_OF, n=1, cutoff=0.87)
         if close and _COLUMN_OF[close[0]] not in places:
-            meant = _title(_COLUMN_OF[close[0]])
+            meant = _COLUMN_OF[close[0]]
             raise InputError(f"{path}: has a column {cell}; rename it, to {meant} if that is meant")
     return places
 
 
-def _parse_row(where: str, given: Mapping[str, tuple[str, str]]) -> Row:
+def _parse_row(where: str, given: Mapping[str, tuple[str, str]]) -> ManifestRow:
     if "file" not in given:
         raise InputError(f"{where}: names no file")
     values: dict[str, Any] = {column: text for column, (_, text) in given.items()}
@@ -143,4 +139,4 @@ def _parse_row(where: str, given: Mapping[str, tuple[str, str]]) -> Row:
             raise InputError(f"{where}: {heading} must be such as {example}, got {text!r}")
     if "geometry" in values:
         values["orders"] = defect_orders(values.pop("geometry"), where)
-    return Row(**values)
+    return ManifestRow(**values)

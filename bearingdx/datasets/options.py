@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny
 
-from bearingdx.bearing.geometry import PARTS
-from bearingdx.options import Part, distinct, filled, must, one_of, part_of
+from bearingdx.bearing.geometry import COMPONENTS
+from bearingdx.options import Plugin, distinct, filled, must, one_of, plugin_of
 
 _SOME, _DISTINCT = AfterValidator(filled), AfterValidator(distinct)
 Rpm = Annotated[float, Field(ge=60, le=20_000)]
@@ -15,13 +15,14 @@ Size = Annotated[int, AfterValidator(must((7, 14, 21, 28).__contains__, "hold 7,
 
 def _spell_state(value: object) -> str:
     """Give each state one spelling, so that ``Outer + Inner`` cannot become a second class."""
-    parts = [part.strip() for part in str(value).lower().split("+")]
-    if parts == ["healthy"]:
+    components = [component.strip() for component in str(value).lower().split("+")]
+    if components == ["healthy"]:
         return "healthy"
-    known = [part for part in PARTS if part in parts]
-    if len(known) != len(parts):
+    known = [component for component in COMPONENTS if component in components]
+    if len(known) != len(components):
         raise ValueError(
-            f"must be healthy, or any of {', '.join(PARTS)} joined by + (each once), got {value!r}"
+            f"must be healthy, or any of {', '.join(COMPONENTS)} joined by + (each once), "
+            f"got {value!r}"
         )
     return "+".join(known)
 
@@ -33,7 +34,7 @@ States = Annotated[
 ]
 
 
-class DemoOptions(Part):
+class DemoOptions(Plugin):
     target = "bearingdx.datasets.demo:Demo"
     name: str = "demo"
     states: States = ("healthy", "inner", "outer", "ball", "cage", "inner+outer")
@@ -42,7 +43,7 @@ class DemoOptions(Part):
     seconds: float = Field(2.5, gt=0, le=600)
 
 
-class CwruOptions(Part):
+class CwruOptions(Plugin):
     target = "bearingdx.datasets.cwru:Cwru"
     name: str = "cwru"
     # Where the files lie cannot change a result, so these two stay out of the stamps.
@@ -61,7 +62,7 @@ _XJTU_STATES = ("healthy", "outer", "inner", "cage", "inner+outer", "inner+outer
 _IN_XJTU = must(set(_XJTU_STATES).issuperset, f"be among {', '.join(_XJTU_STATES)}")
 
 
-class XjtuSyOptions(Part):
+class XjtuSyOptions(Plugin):
     target = "bearingdx.datasets.xjtu_sy:XjtuSy"
     name: str = "xjtu-sy"
     source: str | None = Field(None, exclude=True)
@@ -70,7 +71,7 @@ class XjtuSyOptions(Part):
     recordings_per_state: int = Field(30, ge=1, le=1000)
 
 
-class FolderOptions(Part):
+class FolderOptions(Plugin):
     """The rate, channel and unit are for files that state none, and have none in the manifest."""
 
     target = "bearingdx.datasets.folder:Folder"
@@ -82,4 +83,4 @@ class FolderOptions(Part):
 
 
 DATASETS = (DemoOptions, CwruOptions, XjtuSyOptions, FolderOptions)
-DatasetPart = Annotated[SerializeAsAny[Part], part_of(*DATASETS)]
+DatasetPlugin = Annotated[SerializeAsAny[Plugin], plugin_of(*DATASETS)]

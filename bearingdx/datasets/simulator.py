@@ -20,8 +20,9 @@ FS = 12_000
 # Strikes fall between samples, so they are placed on a finer grid and filtered down.
 _OVERSAMPLING = 4
 _RESONANCES_HZ = (900, 2300, 3700)
-# How strongly each part's strikes reach each resonance. The outer race sits in the housing; strikes
-# on the other parts cross the rolling contacts first, and the light cage hardly rings it at all.
+# How strongly each component's strikes reach each resonance. The outer race sits in the housing;
+# strikes on the other components cross the rolling contacts first, and the light cage hardly rings
+# it at all.
 _PATHS = {
     "inner": (0.7, 1.8, 1.0),
     "outer": (0.2, 0.6, 1.3),

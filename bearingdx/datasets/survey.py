@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bearingdx.datasets.folder import Entry, Folder
-from bearingdx.datasets.manifest import Row
+from bearingdx.datasets.folder import Folder, FolderEntry
+from bearingdx.datasets.manifest import ManifestRow
 from bearingdx.errors import InputError
 from bearingdx.progress import progress
 from bearingdx.readers.front import choose_channel, read_channels
@@ -16,9 +16,9 @@ _LEAST_WINDOW, _MOST_WINDOW = 2048, 65_536
 
 @dataclass
 class Survey:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[ManifestRow] = field(default_factory=list)
     found: dict[str, str] = field(default_factory=dict)
-    """By file, what it states. It is for the eye alone, since the file may be replaced."""
+    """By file, what it states. It is shown in the manifest, and never read back."""
     unlisted: list[str] = field(default_factory=list)
     without_label: list[str] = field(default_factory=list)
     without_rate: list[str] = field(default_factory=list)
@@ -64,8 +64,8 @@ def survey_folder(folder: Folder) -> Survey:
     return survey
 
 
-def _add(survey: Survey, entry: Entry) -> None:
-    row = Row(entry.row.file, entry.row.label)
+def _add(survey: Survey, entry: FolderEntry) -> None:
+    row = ManifestRow(entry.row.file, entry.row.label)
     try:
         channel = choose_channel(entry.path, read_channels(entry.path), entry.row.channel)
     except InputError as error:
@@ -74,8 +74,8 @@ def _add(survey: Survey, entry: Entry) -> None:
         survey.problems.append(str(error))
     else:
         stated = (channel.fs and f"{channel.fs:g} Hz", channel.rpm and f"{channel.rpm:g} rpm")
-        parts = (f"{channel.signal.size} samples", *stated, channel.unit)
-        survey.found[row.file] = ", ".join(part for part in parts if part)
+        facts = (f"{channel.signal.size} samples", *stated, channel.unit)
+        survey.found[row.file] = ", ".join(fact for fact in facts if fact)
         if fs := channel.fs or entry.row.fs:
             survey.extents.append((channel.signal.size, fs))
         else:

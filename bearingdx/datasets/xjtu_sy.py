@@ -1,6 +1,6 @@
 """The run-to-failure tests of Xi'an Jiaotong University and Changxing Sumyoung Technology.
 
-The publisher gives one snapshot a minute and only each bearing's final damage, so labels are
+The publisher gives one recording a minute and only each bearing's final damage, so labels are
 derived by rule. ``xjtu_sy.csv`` lists each bearing's condition, nominal speed, final damage and
 lifetime in minutes, all as published, and the range of others' estimates of the fault's onset.
 """
@@ -23,11 +23,11 @@ from bearingdx.signal.recording import Recording
 
 FS = 25_600
 MAX_BYTES = 10_000_000
-_SNAPSHOT = re.compile(r"([0-9]+)\.csv", re.IGNORECASE)
+_MINUTE = re.compile(r"([0-9]+)\.csv", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Bearing:
+class RunToFailure:
     name: str
     condition: str
     rpm: int
@@ -52,8 +52,8 @@ class Bearing:
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    bearing: Bearing
+class XjtuFile:
+    bearing: RunToFailure
     minute: int
     label: str
     path: Path
@@ -63,10 +63,10 @@ class Snapshot:
         return f"{self.bearing.name}/{self.minute}.csv"
 
 
-def catalogue() -> list[Bearing]:
+def catalogue() -> list[RunToFailure]:
     _, *rows = csv.reader(Path(__file__).with_suffix(".csv").read_text().splitlines())
     return [
-        Bearing(name, condition, int(rpm), fault, *map(int, minutes))
+        RunToFailure(name, condition, int(rpm), fault, *map(int, minutes))
         for name, condition, rpm, fault, *minutes in rows
     ]
 
@@ -88,29 +88,29 @@ class XjtuSy:
     )
 
     def __len__(self) -> int:
-        return len(self._snapshots)
+        return len(self._chosen)
 
     def files(self) -> dict[str, Path]:
-        return {snapshot.name: snapshot.path for snapshot in self._snapshots}
+        return {file.name: file.path for file in self._chosen}
 
     def recordings(self, seed: int) -> Iterator[Recording]:
         from bearingdx.datasets.xjtu_sy_file import read_channel
 
-        for snapshot in self._snapshots:
+        for file in self._chosen:
             yield Recording(
-                signal=read_channel(snapshot.path, self.channel),
+                signal=read_channel(file.path, self.channel),
                 fs=FS,
-                name=snapshot.name,
-                label=snapshot.label,
-                bearing=snapshot.bearing.name,
-                condition=snapshot.bearing.condition,
-                rpm=snapshot.bearing.rpm,
+                name=file.name,
+                label=file.label,
+                bearing_id=file.bearing.name,
+                condition=file.bearing.condition,
+                rpm=file.bearing.rpm,
                 unit="g",
                 orders=CATALOGUE["UER204"].orders(),
             )
 
     @cached_property
-    def _snapshots(self) -> list[Snapshot]:
+    def _chosen(self) -> list[XjtuFile]:
         if self.source is None:
             raise InputError(
                 "dataset.source (--source) must name a folder of XJTU-SY files. They cannot be "
@@ -128,7 +128,7 @@ class XjtuSy:
             turns = [turn for turn in chain(*zip_longest(*queues)) if turn]
             for bearing, minute in turns[: self.recordings_per_state]:
                 path = one_copy([Path(copy) for copy in runs[bearing][minute]], MAX_BYTES)
-                chosen.append(Snapshot(bearing, minute, state, path))
+                chosen.append(XjtuFile(bearing, minute, state, path))
         if not chosen:
             wanted = "; ".join(
                 f"{bearing.name} is {state} in minutes {min(minutes)} to {max(minutes)}"
@@ -137,13 +137,13 @@ class XjtuSy:
                 if (minutes := bearing.minutes(state))
             )
             raise InputError(f"{folder}: no file can be given one of dataset.states. {wanted}.")
-        return sorted(chosen, key=lambda snapshot: (snapshot.bearing.name, snapshot.minute))
+        return sorted(chosen, key=lambda file: (file.bearing.name, file.minute))
 
 
-def _find_runs(source: Path) -> dict[Bearing, dict[int, list[str]]]:
+def _find_runs(source: Path) -> dict[RunToFailure, dict[int, list[str]]]:
     """List the copies of each minute of each bearing, from names alone."""
     known = {bearing.name.lower(): bearing for bearing in catalogue()}
-    runs: dict[Bearing, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    runs: dict[RunToFailure, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     seen = set()
     # A download of this size is often linked in from another disk, and links can form a loop.
     for folder, subfolders, names in os.walk(source, followlinks=True):
@@ -156,7 +156,7 @@ def _find_runs(source: Path) -> dict[Bearing, dict[int, list[str]]]:
         bearing = known.get(name)
         if bearing is None:
             continue
-        for match in filter(None, map(_SNAPSHOT.fullmatch, sorted(names))):
+        for match in filter(None, map(_MINUTE.fullmatch, sorted(names))):
             path, minute = f"{folder}{os.sep}{match[0]}", int(match[1])
             if not 1 <= minute <= bearing.lifetime:
                 raise InputError(

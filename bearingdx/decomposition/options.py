@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from bearingdx.optimisers import Iterations, Optimiser, Population
-from bearingdx.options import Part, Section, one_of, rising
+from bearingdx.options import Plugin, Section, one_of, rising
 
 FITNESSES = {
     "envelope-entropy": "bearingdx.decomposition.search:least_envelope_entropy",
@@ -15,7 +15,7 @@ ModeCount = Annotated[int, Field(ge=1, le=64)]
 Alpha = Annotated[int, Field(ge=1, le=10**9)]
 
 
-class Selection(Part):
+class Selection(Plugin):
     @property
     def signals(self) -> int:
         """How many signals it keeps of a window."""

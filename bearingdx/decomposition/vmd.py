@@ -17,8 +17,8 @@ from bearingdx.errors import InputError, check_choice, check_count
 from bearingdx.signal import Array
 
 MAX_MODES = 1000
-# Mode samples per piece of a batch: few enough to stay in cache from the DCT to its inverse.
-_PIECE = 1 << 17
+# Mode samples per chunk of a batch: few enough to stay in cache from the DCT to its inverse.
+_CHUNK_SAMPLES = 1 << 17
 # Mode samples per thread below which starting the thread costs more than it saves.
 _WORTH_A_THREAD = 1 << 14
 
@@ -99,42 +99,42 @@ def vmd(
         "workers", config.NUMBA_NUM_THREADS if workers is None else workers, 1, 4096
     )
 
-    lead, n, dtype = signals.shape[:-1], signals.shape[-1], signals.dtype
+    leading, n, dtype = signals.shape[:-1], signals.shape[-1], signals.dtype
     root = math.sqrt(alpha)
-    centres = root * _starting_centres(init, (*lead, n_modes)).reshape(-1, n_modes)
+    centres = root * _starting_centres(init, (*leading, n_modes)).reshape(-1, n_modes)
     rows = np.require(signals.reshape(-1, n), requirements=("C", "W"))
     modes, residual, frequencies = _aligned_zeros(dtype, (len(rows), n_modes, n), rows.shape, (n,))
     np.multiply(np.arange(n), root / (2 * n), out=frequencies)
     iterations = np.zeros(len(rows), np.int64)
     converged = np.zeros(len(rows), np.bool_)
 
-    def decompose(piece: slice) -> bool:
-        own_modes, own_residual = modes[piece], residual[piece]
-        scales, constant = normalise(rows[piece], own_residual)
+    def decompose(chunk: slice) -> bool:
+        own_modes, own_residual = modes[chunk], residual[chunk]
+        scales, constant = normalise(rows[chunk], own_residual)
         solve(
-            dct(own_residual, overwrite_x=True), own_modes, centres[piece], frequencies, constant,
-            tau, tol, max_iter, iterations[piece], converged[piece],
+            dct(own_residual, overwrite_x=True), own_modes, centres[chunk], frequencies, constant,
+            tau, tol, max_iter, iterations[chunk], converged[chunk],
         )  # fmt: skip
         waves = idct(own_modes, overwrite_x=True)  # SciPy may work in place, or may not.
-        return restore(waves, scales, rows[piece], own_modes, own_residual)
+        return restore(waves, scales, rows[chunk], own_modes, own_residual)
 
     threads = max(1, min(threads, len(rows), modes.size // _WORTH_A_THREAD))
-    step = max(1, min(_PIECE // (n_modes * n), len(rows) // threads))
-    pieces = [slice(start, start + step) for start in range(0, len(rows), step)]
+    step = max(1, min(_CHUNK_SAMPLES // (n_modes * n), len(rows) // threads))
+    chunks = [slice(start, start + step) for start in range(0, len(rows), step)]
     if threads == 1:
-        finite = all(map(decompose, pieces))
+        finite = all(map(decompose, chunks))
     else:
         with ThreadPoolExecutor(threads) as pool:
-            finite = all(pool.map(decompose, pieces))
+            finite = all(pool.map(decompose, chunks))
 
     if not (finite and math.isfinite(centres.sum())):
         raise InputError(f"the modes overflow {dtype}; lower tau (now {tau:g}) or scale x down")
     return Decomposition(
-        modes=modes.reshape(*lead, n_modes, n),
-        frequencies=(centres / root).astype(dtype).reshape(*lead, n_modes),
+        modes=modes.reshape(*leading, n_modes, n),
+        frequencies=(centres / root).astype(dtype).reshape(*leading, n_modes),
         residual=residual.reshape(signals.shape),
-        iterations=iterations.reshape(lead)[()],
-        converged=converged.reshape(lead)[()],
+        iterations=iterations.reshape(leading)[()],
+        converged=converged.reshape(leading)[()],
     )
 
 

@@ -1,4 +1,4 @@
-"""Fit a row of harmonics to envelope spectra, and score it."""
+"""Fit a comb, the harmonics of one order, to envelope spectra, and score it."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from bearingdx.signal.envelopes import AS_RECORDED, Spectra
 from bearingdx.signal.lines import at
 
 FAULT = 2.5
-"""The score from which a part is named. No single line can reach it."""
+"""The score from which a component is named. No single line can reach it."""
 HARMONICS = 5
 NOISE = 4.0
 """The strength from which a line counts. Noise passes it in at most one bin of 150."""
@@ -18,14 +18,14 @@ NOISE = 4.0
 _MOST_PER_LINE = 2.0
 # A sound bearing is modulated too, smoothly: by waviness, by elements of unequal size, and by their
 # passing through the load zone. That fills the first harmonics only, so these must be stronger.
-_SMOOTH = 10 * NOISE
+_LOW_HARMONIC_BASELINE = 10 * NOISE
 # Tones beat, so with the tones left in, only a whole comb of very strong lines counts.
-_WITH_TONES = 60.0
+_TONAL_BASELINE = 60.0
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """What a part's comb looks like, harmonic by harmonic."""
+    """What a component's comb looks like, harmonic by harmonic."""
 
     baselines: tuple[float, ...]
     """A line scores the logarithm of its strength over this."""
@@ -35,14 +35,16 @@ class Pattern:
     """Whether a line counts only as far as those before it are there too."""
 
 
-_FIRST_TWO = (2.0, 1.0, 0.0, 0.0, 0.0)
-RACE = Pattern((_SMOOTH, _SMOOTH, NOISE, NOISE, NOISE), _FIRST_TWO)
+_NEEDS_FIRST_TWO = (2.0, 1.0, 0.0, 0.0, 0.0)
+RACE = Pattern(
+    (_LOW_HARMONIC_BASELINE, _LOW_HARMONIC_BASELINE, NOISE, NOISE, NOISE), _NEEDS_FIRST_TWO
+)
 PATTERNS = {
     "inner": RACE,
     "outer": RACE,
-    "ball": Pattern((2 * NOISE, NOISE, NOISE, NOISE, NOISE), _FIRST_TWO),
+    "ball": Pattern((2 * NOISE, NOISE, NOISE, NOISE, NOISE), _NEEDS_FIRST_TWO),
     # Sidebands of other faults land on the cage's harmonics, but leave gaps between them.
-    "cage": Pattern((_SMOOTH,) * 3 + (2 * NOISE,) * 5, (0.5,) * 8, falling=True),
+    "cage": Pattern((_LOW_HARMONIC_BASELINE,) * 3 + (2 * NOISE,) * 5, (0.5,) * 8, falling=True),
 }
 
 
@@ -72,8 +74,11 @@ def fit_comb(
     """
     baselines, penalties, least = np.array(pattern.baselines), np.array(pattern.penalties), NOISE
     if spectra.bands[0][0] == AS_RECORDED:
-        baselines, penalties = np.maximum(baselines, _WITH_TONES), penalties + _MOST_PER_LINE / 2
-        least = _WITH_TONES
+        baselines, penalties = (
+            np.maximum(baselines, _TONAL_BASELINE),
+            penalties + _MOST_PER_LINE / 2,
+        )
+        least = _TONAL_BASELINE
     places = np.outer(candidates, np.arange(1, baselines.size + 1))
     counted = harmonics = np.maximum(at(lines, places, spectra), 0)
     if pattern.falling:  # One gap is allowed, where another source has taken the line.

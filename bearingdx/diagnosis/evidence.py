@@ -1,4 +1,4 @@
-"""Weigh the evidence for a fault on each part, giving each line to one source only."""
+"""Weigh the evidence for a fault on each component, giving each line to one source only."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -13,33 +13,37 @@ from bearingdx.signal.speed import TOLERANCE, Speed
 
 # How far slip and a changed contact angle move the cage's speed, and with it the other orders.
 _SLIP = 0.03
+# Candidate orders lie this far apart, as a share of the order.
 _STEP = 0.0005
-_SECOND = 0.003
-_SAME = 0.015
-# Even harmonics this much above the odd ones are another source's.
-_LOPSIDED = 20
+# A further fault's comb must reach this share of the level of each comb already named. A strong
+# fault leaves stray lines of about that size.
+_SECOND_FAULT_LEVEL = 0.003
+# Two combs whose orders differ by less than this share are one and the same.
+_SAME_ORDER = 0.015
+# A second harmonic this many times the first and the third belongs to another source.
+_EVEN_OVER_ODD = 20
 
 
 @dataclass(frozen=True)
 class Evidence:
     faults: list[str]
     """The strongest first."""
-    parts: dict[str, Comb]
+    components: dict[str, Comb]
     unexplained: Comb
     """The best comb at any order, among the lines that nothing accounts for."""
     confounded: list[str]
-    """The parts that would pass if the shaft and the mains were given no lines."""
+    """The components that would pass if the lines of the shaft and the mains were not set aside."""
     twins: list[str]
-    """The parts whose order lies too near a named one's to be told from it."""
+    """The components whose order lies too near a named one's to be told from it."""
 
 
 def weigh(spectra: Spectra, orders: Mapping[str, float], speed: Speed) -> Evidence:
-    """Look without the tones, and with them only if that names nothing: a defect may not slip."""
+    """Search the envelopes without tones. Failing that, keep them: a defect may not slip."""
     with_tones = np.array([view == AS_RECORDED for view, _, _ in spectra.bands])
-    first = _Inquiry(spectra.only(~with_tones), orders, speed).hold()
+    first = _CombSearch(spectra.only(~with_tones), orders, speed).run()
     if first.faults:
         return first
-    second = _Inquiry(spectra.only(with_tones), orders, speed).hold()
+    second = _CombSearch(spectra.only(with_tones), orders, speed).run()
     if second.faults:
         return second
     unexplained = max(first.unexplained, second.unexplained, key=lambda comb: comb.score)
@@ -49,7 +53,7 @@ def weigh(spectra: Spectra, orders: Mapping[str, float], speed: Speed) -> Eviden
 
 def _passes(comb: Comb, named: Iterable[Comb]) -> bool:
     first, second, third = comb.harmonics[:3]
-    if comb.score < FAULT or second > _LOPSIDED * max(first, third):
+    if comb.score < FAULT or second > _EVEN_OVER_ODD * max(first, third):
         return False
     # A drive's sidebands beat into a few harmonics. Impacts fill them all.
     if (
@@ -57,29 +61,31 @@ def _passes(comb: Comb, named: Iterable[Comb]) -> bool:
         and np.sort(comb.harmonics)[comb.harmonics.size // 8] < 4 * NOISE
     ):
         return False
-    # A strong fault leaves stray lines, so a further one needs its first harmonic, and size.
+    # A second fault must show its first harmonic, be strong enough, and lie at another order.
     return all(
-        first > NOISE and comb.level >= _SECOND * other.level and not _coincide(comb, other)
+        first > NOISE
+        and comb.level >= _SECOND_FAULT_LEVEL * other.level
+        and not _coincide(comb, other)
         for other in named
     )
 
 
 def _coincide(one: Comb, other: Comb) -> bool:
-    return abs(one.order / other.order - 1) < _SAME
+    return abs(one.order / other.order - 1) < _SAME_ORDER
 
 
 @dataclass(frozen=True)
-class _Inquiry:
+class _CombSearch:
     spectra: Spectra
     orders: Mapping[str, float]
     speed: Speed
 
-    def hold(self) -> Evidence:
-        """Name the strongest part, take its lines away, and look again, until none is left."""
+    def run(self) -> Evidence:
+        """Name the strongest component, remove its lines, and repeat until none passes."""
         everything = strengths(self.spectra.envelopes, self.spectra)
         strongest = everything.max(axis=0)
         taken = self._shaft_and_mains(strongest)
-        # Sidebands at the cage's rate are its harmonics too, so the cage is left to judge them.
+        # Sidebands at the cage's rate could be a cage fault, so they stay in the cage's spectrum.
         beside = np.zeros_like(taken)
         named: dict[str, Comb] = {}
         twins = []
@@ -87,20 +93,22 @@ class _Inquiry:
             lines = self._without(taken | beside)
             for_cage = self._without(taken) if beside.any() else lines
             combs = {
-                part: self._fit(part, for_cage if part == "cage" else lines)
-                for part in self.orders
-                if part not in named
+                component: self._fit(component, for_cage if component == "cage" else lines)
+                for component in self.orders
+                if component not in named
             }
-            passed = [part for part, comb in combs.items() if _passes(comb, named.values())]
+            passed = [
+                component for component, comb in combs.items() if _passes(comb, named.values())
+            ]
             if not passed:
                 break
             leader = combs[max(passed, key=lambda each: combs[each].level)]
-            rivals = [part for part in passed if _coincide(combs[part], leader)]
+            rivals = [component for component in passed if _coincide(combs[component], leader)]
             found = leader.order / self.speed.ratio
-            part, *others = sorted(rivals, key=lambda each: abs(self.orders[each] - found))
+            component, *others = sorted(rivals, key=lambda each: abs(self.orders[each] - found))
             twins += others
-            named[part] = combs[part]
-            own, at_cage_rate = self._family(part, combs[part].order, strongest)
+            named[component] = combs[component]
+            own, at_cage_rate = self._family(component, combs[component].order, strongest)
             taken, beside = taken | own, beside | at_cage_rate
 
         top = np.log(max(1.5, self.spectra.orders[-1] / 4))
@@ -109,22 +117,28 @@ class _Inquiry:
             list(named),
             named | combs,
             fit_comb(lines, self.spectra, anywhere, RACE, None),
-            [part for part in combs if not named and self._fit(part, everything).score >= FAULT],
+            [
+                component
+                for component in combs
+                if not named and self._fit(component, everything).score >= FAULT
+            ],
             twins,
         )
 
     def _without(self, taken: Array) -> Array:
         return strengths(np.where(taken, 1, self.spectra.envelopes), self.spectra)
 
-    def _fit(self, part: str, lines: Array) -> Comb:
+    def _fit(self, component: str, lines: Array) -> Comb:
         # The inner order is the number of elements less the outer one, so it moves less.
-        slip = _SLIP * (2 / 3 if part == "inner" else 1)
+        slip = _SLIP * (2 / 3 if component == "inner" else 1)
         reach = slip if self.speed.found else TOLERANCE + slip / 3
-        candidates = self.orders[part] * self.speed.ratio * np.arange(1 - reach, 1 + reach, _STEP)
+        candidates = (
+            self.orders[component] * self.speed.ratio * np.arange(1 - reach, 1 + reach, _STEP)
+        )
         # Sidebands lie at the rate at which the defect passes through the load zone.
-        passes = {"inner": 1, "ball": self.orders.get("cage")}.get(part)
+        passes = {"inner": 1, "ball": self.orders.get("cage")}.get(component)
         spacing = passes and passes * self.speed.ratio
-        return fit_comb(lines, self.spectra, candidates, PATTERNS[part], spacing)
+        return fit_comb(lines, self.spectra, candidates, PATTERNS[component], spacing)
 
     def _shaft_and_mains(self, lines: Array) -> Array:
         spectra, speed = self.spectra, self.speed
@@ -138,10 +152,10 @@ class _Inquiry:
                 taken |= self._sidebands(pulses, speed.ratio, lines, drift=0.001)
         return taken
 
-    def _family(self, part: str, order: float, lines: Array) -> tuple[Array, Array]:
+    def _family(self, component: str, order: float, lines: Array) -> tuple[Array, Array]:
         """The bins that a fault accounts for, and those of its sidebands at the cage's rate."""
         spectra, carriers = self.spectra, self._harmonics(order)
-        if part == "cage":
+        if component == "cage":
             # Each outer-race harmonic is one of the cage's, and is its own only if it stands out.
             found = at(lines, carriers, spectra)
             level = found < 4 * np.maximum(np.roll(found, 1), np.roll(found, -1))
@@ -149,9 +163,9 @@ class _Inquiry:
         smear = self._smear(order, lines)
         own = covered(carriers, spectra, drift=max(0.003, smear))
         own |= self._sidebands(carriers, self.speed.ratio, lines, drift=max(0.002, smear))
-        if part == "ball":  # It may strike one race harder than the other.
+        if component == "ball":  # It may strike one race harder than the other.
             own |= covered(carriers - order / 2, spectra, drift=max(0.003, smear))
-        cage = self.orders.get("cage", 0) * order / self.orders[part]
+        cage = self.orders.get("cage", 0) * order / self.orders[component]
         return own, self._sidebands(carriers, cage, lines, drift=max(0.002, smear))
 
     def _smear(self, order: float, lines: Array) -> float:
@@ -162,7 +176,7 @@ class _Inquiry:
         return max(0.0, 1.5 * (reach - 1 / (order * min(64, self.spectra.turns))))
 
     def _sidebands(self, carriers: Array, spacing: float, lines: Array, *, drift: float) -> Array:
-        """Sidebands come in pairs. A line without its twin is left for another source."""
+        """Sidebands come in pairs. An unpaired line is left for another source."""
         offsets = spacing * np.arange(1, 6)
         pairs = carriers[:, None] + np.array([offsets, -offsets])[:, None]
         found = at(lines, np.abs(pairs), self.spectra)

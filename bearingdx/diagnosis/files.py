@@ -51,8 +51,8 @@ class Finding:
                 + (f"; inconclusive: {prediction.caveat}" if prediction.caveat else "")
             )
         if found := self.diagnosis:
-            parts = f"{' and '.join(found.faults)} " if found.faults else ""
-            words.append(f"{parts}{found.verdict} ({found.reason})")
+            named = f"{' and '.join(found.faults)} " if found.faults else ""
+            words.append(f"{named}{found.verdict} ({found.reason})")
         return self.error or "; without the model: ".join(words)
 
 

@@ -19,19 +19,21 @@ from bearingdx.signal.speed import Speed, refine_speed
 LEAST_TURNS = 20
 # The spectrum must hold this many harmonics of the highest order.
 _LEAST_HARMONICS = 4
-# The choice among all orders gives noise and other machines more chances.
-_UNEXPLAINED = 2 * FAULT
+# A comb at any order must score twice as much, since a wider search finds more by chance.
+_UNEXPLAINED_SCORE = 2 * FAULT
 # Sound bearings on a busy rig reach a kurtosis of 7.
-_IMPULSIVE = 8.0
-# Impacts ring resonances that a slower recording misses, unless the machine is slow and large too.
+_IMPULSIVE_KURTOSIS = 8.0
+# Impacts excite resonances of a few kHz. To call a bearing healthy, a recording needs this rate,
+# or, on a slow machine, this many samples a turn.
 _RINGING_FS, _RINGING_ORDERS = 5000, 200
+# The excerpt that is examined alone, in case a drifting speed has smeared the lines of the whole.
 _STRETCH_TURNS = 64
 
 
 @dataclass(frozen=True)
-class PartEvidence:
+class ComponentEvidence:
     score: float
-    """0 for none. A part is named from 2.5, and a whole comb of clear lines gives about 10."""
+    """0 for none. A component is named from 2.5, and a whole comb of clear lines gives about 10."""
     expected_hz: float
     found_hz: float
     harmonics: list[float]
@@ -52,25 +54,27 @@ class Diagnosis:
     rpm: float
     """As measured, if ``rpm_refined``; else as stated."""
     rpm_refined: bool = False
-    evidence: dict[str, PartEvidence] = field(default_factory=dict)
+    evidence: dict[str, ComponentEvidence] = field(default_factory=dict)
     """Empty if the recording could not be examined."""
     spectra: Spectra | None = field(default=None, repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         plain = {name: value for name, value in vars(self).items() if name != "spectra"}
-        return plain | {"evidence": {part: dict(vars(e)) for part, e in self.evidence.items()}}
+        return plain | {
+            "evidence": {component: dict(vars(e)) for component, e in self.evidence.items()}
+        }
 
 
 def diagnose(
     recording: Recording, bearing: Bearing | None = None, *, rpm: float | None = None
 ) -> Diagnosis:
-    """Say which parts of a bearing are faulty, from the lines in the envelope spectrum.
+    """Say which components of a bearing are faulty, from the lines in the envelope spectrum.
 
     Parameters
     ----------
     bearing
-        A designation such as ``"6205"``, a ``Geometry``, or defect orders by part. By default, the
-        recording's own.
+        A designation such as ``"6205"``, a ``Geometry``, or defect orders by component. By default,
+        the recording's own.
     rpm
         The shaft's speed to within 4 %. By default, the recording's own.
 
@@ -97,21 +101,21 @@ def diagnose(
     verdict, reason = _judge(evidence, spectra, speed)
     if verdict == "healthy" and (doubt := _doubt(recording, rpm, orders)):
         verdict, reason = "inconclusive", doubt
-    parts = {
-        part: PartEvidence(
+    components = {
+        component: ComponentEvidence(
             score=round(comb.score, 2),
-            expected_hz=round(orders[part] * speed.ratio * rpm / 60, 3),
+            expected_hz=round(orders[component] * speed.ratio * rpm / 60, 3),
             found_hz=round(comb.order * rpm / 60, 3),
             harmonics=[round(float(each), 1) for each in comb.harmonics],
             sidebands=[round(float(each), 1) for each in comb.sidebands],
             band_hz=(round(comb.band[1]), round(comb.band[2])),
             view=comb.band[0],
         )
-        for part, comb in evidence.parts.items()
+        for component, comb in evidence.components.items()
     }
     measured = round(rpm * speed.ratio, 2) if speed.found else rpm
     faults = evidence.faults if verdict == "fault" else []
-    return Diagnosis(verdict, faults, reason, measured, speed.found, parts, spectra)
+    return Diagnosis(verdict, faults, reason, measured, speed.found, components, spectra)
 
 
 def _examine(
@@ -124,7 +128,7 @@ def _examine(
 
 
 def _doubt(recording: Recording, rpm: float, orders: Orders) -> str | None:
-    """Why a fault might have left no line, if it might."""
+    """A reason why a fault could have left no line in this recording, or None."""
     signal, fs = recording.signal, recording.fs
     if fs < (least := min(_RINGING_FS, _RINGING_ORDERS * rpm / 60)):
         return f"no sign of a defect, but below {least:.0f} Hz a recording misses most impacts"
@@ -160,14 +164,16 @@ def _obstacle(recording: Recording, orders: Orders, rpm: float) -> str | None:
 
 
 def _judge(evidence: Evidence, spectra: Spectra, speed: Speed) -> tuple[str, str]:
-    """Healthy must be earned: a machine seen to run, and nothing left unexplained."""
+    """The verdict and its reason. Healthy needs a running machine and no unexplained lines."""
     if not speed.seen and is_interference(spectra):
         return "inconclusive", "pulses of the mains swamp it; check the sensor and its cable"
     running = speed.seen or (has_resonance(spectra) and has_tone(spectra))
-    found = [evidence.parts[part].order for part in evidence.faults]
+    found = [evidence.components[component].order for component in evidence.faults]
     if found and (running or not is_hum(found[0], spectra)):
         rates = " and ".join(f"{order * spectra.shaft_hz:.4g} Hz" for order in found)
-        twins = "".join(f"; the {part} order is too close to rule out" for part in evidence.twins)
+        twins = "".join(
+            f"; the {component} order is too close to rule out" for component in evidence.twins
+        )
         return "fault", f"impacts repeat at {rates}{twins}"
     if not running:
         return "inconclusive", (
@@ -179,14 +185,17 @@ def _judge(evidence: Evidence, spectra: Spectra, speed: Speed) -> tuple[str, str
             f"lines that fit the {' and '.join(evidence.confounded)} order also fit the shaft or "
             "the mains; record again at another speed"
         )
-    if evidence.unexplained.score >= _UNEXPLAINED:
+    if evidence.unexplained.score >= _UNEXPLAINED_SCORE:
         return "inconclusive", (
-            f"lines repeat at {evidence.unexplained.order * spectra.shaft_hz:.4g} Hz that no part "
-            "accounts for; a drive or a gear can cause them, or a wrong speed or bearing"
+            f"lines repeat at {evidence.unexplained.order * spectra.shaft_hz:.4g} Hz that no "
+            "component accounts for; a drive or a gear can cause them, or a wrong speed or bearing"
         )
-    if spectra.kurtosis > _IMPULSIVE:
+    if spectra.kurtosis > _IMPULSIVE_KURTOSIS:
         return "inconclusive", (
-            f"there are impacts (kurtosis {spectra.kurtosis:.1f}), but in no part's rhythm"
+            f"there are impacts (kurtosis {spectra.kurtosis:.1f}), but in no component's rhythm"
         )
     unseen = "" if speed.seen else "the shaft leaves no line, but the housing rings; "
-    return "healthy", f"{unseen}no sign of a defect on these parts: {', '.join(evidence.parts)}"
+    return (
+        "healthy",
+        f"{unseen}no sign of a defect on these components: {', '.join(evidence.components)}",
+    )

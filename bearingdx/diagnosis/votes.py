@@ -11,7 +11,7 @@ from bearingdx.signal import Array
 from bearingdx.signal.recording import Recording
 
 # A fault may show for only part of a recording, so healthy takes more than a majority.
-_DISSENT = 0.25
+_MOST_UNHEALTHY_WINDOWS = 0.25
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Prediction:
     confidence: float
     """The label's entry in ``probabilities``."""
     probabilities: dict[str, float]
-    """Of each class, averaged over the windows. They hold for data like the validation part."""
+    """Of each class, averaged over the windows. They hold for data like the validation subset."""
     agreement: float
     """The share of the windows that gave this label."""
     starts: NDArray[np.int64]
@@ -33,7 +33,7 @@ class Prediction:
     verdict: str
     """``healthy``, ``fault`` or ``inconclusive``, as far as the label's words tell."""
     faults: list[str]
-    """The parts that the label names, the likeliest first."""
+    """The components that the label names, the likeliest first."""
 
 
 class Predictor(Protocol):
@@ -67,9 +67,9 @@ def vote(
     if not caveat and calibrated and sure <= 0.5:
         caveat = "the model is more likely wrong than right"
     others = novel | np.array([meaning[0] != "healthy" for meaning in meanings])[chosen]
-    if not caveat and meanings[best][0] == "healthy" and others.mean() > _DISSENT:
+    if not caveat and meanings[best][0] == "healthy" and others.mean() > _MOST_UNHEALTHY_WINDOWS:
         caveat = f"{others.sum()} of its {others.size} windows do not look healthy"
-    verdict, parts = ("inconclusive", []) if caveat else meanings[best]
+    verdict, components = ("inconclusive", []) if caveat else meanings[best]
     return Prediction(
         label=classes[best],
         confidence=float(shares[best]),
@@ -79,7 +79,9 @@ def vote(
         window_labels=np.array(classes)[chosen],
         caveat=caveat,
         verdict=verdict,
-        faults=sorted(parts, key=lambda part: -shares[[part in m[1] for m in meanings]].sum()),
+        faults=sorted(
+            components, key=lambda component: -shares[[component in m[1] for m in meanings]].sum()
+        ),
     )
 
 

@@ -1,4 +1,4 @@
-"""Copies of training windows, as another speed, mounting or background would have given them."""
+"""Augmented windows: training windows as another speed, mounting or noise would have given them."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -37,26 +37,26 @@ def kinds_of(options: "AugmentOptions | None") -> list[Kind]:
 def augment(
     windows: Array, rates: Array, seeds: Sequence[int], options: "AugmentOptions | None"
 ) -> tuple[Array, Array]:
-    """Follow each of ``(count, n)`` windows by its copies, which depend on its seed alone.
+    """Follow each of ``(count, n)`` windows by its augmented ones, which depend on its seed.
 
-    The rates follow the copies' speeds.
+    The rates are scaled to each augmented window's speed.
     """
     kinds = kinds_of(options)
-    copies, speeds = windows.repeat(len(kinds), axis=0), rates.repeat(len(kinds), axis=0)
+    augmented, speeds = windows.repeat(len(kinds), axis=0), rates.repeat(len(kinds), axis=0)
     for row, seed in enumerate(seeds if options else ()):
         assert options is not None
         rng, (lowest, highest) = np.random.default_rng(seed), options.snr_db
         for place, kind in enumerate(kinds[1:], start=row * len(kinds) + 1):
             if kind is Kind.VARIED:
-                copies[place], faster = _vary(windows[row], options, rng)
+                augmented[place], faster = _vary(windows[row], options, rng)
                 speeds[place] *= faster
             snr_db = {
                 Kind.VARIED: rng.uniform(highest, max(highest, _QUIET_DB)),
                 Kind.NOISY: rng.uniform(lowest, highest),
                 Kind.DROWNED: _DROWNED_DB,
             }[kind]
-            copies[place] = add_noise(copies[place, None], snr_db, [rng])[0]
-    return copies, speeds
+            augmented[place] = add_noise(augmented[place, None], snr_db, [rng])[0]
+    return augmented, speeds
 
 
 def _vary(

@@ -9,12 +9,12 @@ from bearingdx.decomposition.options import (
     KurtosisCorrelationOptions,
     Selection,
 )
-from bearingdx.options import Part, Section, key_error, one_of, part_of, rising
+from bearingdx.options import Plugin, Section, key_error, one_of, plugin_of, rising
 
 Decibels = Annotated[float, Field(ge=-100, le=200)]
 
 
-class Statistics(Part):
+class Statistics(Plugin):
     of_all_modes: ClassVar[bool] = False
     """Whether it measures the window with all its modes, so that nothing is selected."""
 
@@ -59,7 +59,7 @@ STATISTICS = (
 
 
 class AugmentOptions(Section):
-    """Copies of each training and validation window."""
+    """The augmented windows that each training and validation window gives."""
 
     varied: int = Field(3, ge=0, le=100)
     speed: float = Field(0.05, ge=0, le=0.3)
@@ -69,10 +69,10 @@ class AugmentOptions(Section):
 
 
 class DecomposeOptions(Section):
-    selection: Annotated[SerializeAsAny[Selection], part_of(*SELECTIONS)] = (
+    selection: Annotated[SerializeAsAny[Selection], plugin_of(*SELECTIONS)] = (
         KurtosisCorrelationOptions()
     )
-    statistics: Annotated[SerializeAsAny[Statistics], part_of(*STATISTICS)] = TimeDomainOptions()
+    statistics: Annotated[SerializeAsAny[Statistics], plugin_of(*STATISTICS)] = TimeDomainOptions()
     augment: AugmentOptions | None = None
 
     @model_validator(mode="after")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 IDENTITY = ["recording", "start", "label", "block", "copy"]
-"""The columns that say which window, and which kind of copy, a row is. All others are features."""
+"""The columns that say which window a row is, and (``copy``) how it was augmented."""
 
 # Silence has no logarithm; it gets that of the least normal float32.
 _FLOOR = float(np.finfo(np.float32).tiny)
@@ -56,19 +56,19 @@ def stack_columns(columns: Mapping[str, Array]) -> Array:
 
 @dataclass(frozen=True)
 class FeatureTable:
-    """A row per window, or per group or copy of a window."""
+    """A row per window, or per group of one, or per augmented window."""
 
     identity: "pd.DataFrame"
     columns: Mapping[str, Array]
 
     @classmethod
     def of_windows(
-        cls, windows: "pd.DataFrame", columns: Mapping[str, Array], copies: Sequence[int] = (0,)
+        cls, windows: "pd.DataFrame", columns: Mapping[str, Array], kinds: Sequence[int] = (0,)
     ) -> Self:
-        """Each window has a row for each of its ``copies``, or else for each of its groups."""
+        """Each window has a row per kind of augmentation, or else per group."""
         count = len(next(iter(columns.values())))
         rows = windows.iloc[np.arange(len(windows)).repeat(count // len(windows))]
-        return cls(rows.assign(copy=np.resize(np.array(copies, np.int8), count))[IDENTITY], columns)
+        return cls(rows.assign(copy=np.resize(np.array(kinds, np.int8), count))[IDENTITY], columns)
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -1,7 +1,7 @@
 """The classifier of the modal method: logistic experts for clean and noisy windows, and a gate.
 
-Fine spectral detail sees through noise, but shifts with the load. So one expert learns from copies
-at other speeds, another from noisy copies, and the gate tells which a window needs.
+Fine spectral detail sees through noise, but shifts with the load. So one expert learns from windows
+augmented to other speeds, another from noisy ones, and the gate tells which a window needs.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
-from bearingdx.bearing.labels import part_table
+from bearingdx.bearing.labels import component_table
 from bearingdx.classifiers.base import Classifier, Examples
 from bearingdx.classifiers.options import ExpertsOptions
 from bearingdx.errors import InputError
@@ -24,16 +24,16 @@ from bearingdx.signal import Array
 
 _KINDS = dict(zip(EXPERTS, [(Kind.ORIGINAL, Kind.VARIED), (Kind.NOISY,)], strict=True))
 _GATE_C = 0.1
-# A window is unfamiliar this much further out than all but a few of the validation windows.
-_FAMILIAR, _MARGIN = 0.99, 1.5
+# A window is novel if its distance exceeds 1.5 times the 99th percentile of the validation windows.
+_NOVELTY_QUANTILE, _NOVELTY_FACTOR = 0.99, 1.5
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ExpertsClassifier(Mixture, Classifier):
     """Chooses feature families and a penalty on validation rows, then trains on those rows too.
 
-    Without copies and families it is a logistic regression. Its class scores are the logarithms of
-    calibrated probabilities.
+    Without augmented rows and families it is a logistic regression. Its class scores are the
+    logarithms of calibrated probabilities.
 
     Parameters
     ----------
@@ -56,7 +56,7 @@ class ExpertsClassifier(Mixture, Classifier):
         kinds_val: ArrayLike | None = None,
         families: Mapping[str, int] | None = None,
     ) -> Self:
-        """``kinds`` says which rows are copies, and ``families`` how many columns each one has."""
+        """``kinds`` says how each row was augmented, and ``families`` how many columns each has."""
         self._given = kinds, kinds_val, families or {}
         try:
             # More threads only wait for each other here, and would round differently.
@@ -89,7 +89,8 @@ class ExpertsClassifier(Mixture, Classifier):
             )
             if np.unique(own_known.labels).size == len(self.classes_):
                 weights[f"{name}.orders"] = self._choose(name, by_order, own_known, held_known)
-                # Noise hides a candidate's lead, so what lost on clean rows is not tried again.
+                # The noisy expert starts from the candidate chosen on clean data: under noise,
+                # the candidates' losses are too close to rank.
                 if won := [each["candidate"] for each in self.history_ if each["chosen"]][-1:]:
                     names = [each.name for each in by_order]
                     by_order = by_order[names.index(won[0]) if won[0] in names else 0 :]
@@ -97,11 +98,11 @@ class ExpertsClassifier(Mixture, Classifier):
         self._fit_gate(both, held)
 
     def _with_orders(self, orders: Array, columns: Array) -> Iterator[Candidate]:
-        """From those that carry over to other bearings best, to those that can learn the most."""
-        table = part_table(self.classes_)
+        """The candidates that use the order features, from the simplest to the most flexible."""
+        table = component_table(self.classes_)
         if table is not None:
             own = [orders[columns] for columns in EVIDENCE]
-            yield Candidate("orders, by part", own, min(self.c), table)
+            yield Candidate("orders, by component", own, min(self.c), table)
         yield Candidate("orders", orders, max(self.c))
         yield from (Candidate("all families", columns, c) for c in sorted(self.c))
 
@@ -114,7 +115,9 @@ class ExpertsClassifier(Mixture, Classifier):
         weights, plain = self.weights_, self.weights_["plain"]
         clouds = fit_clouds(train.features[:, plain], train.labels)
         judged = held if held.labels.size else train
-        limit = _MARGIN * np.quantile(distances(judged.features[:, plain], *clouds), _FAMILIAR)
+        limit = _NOVELTY_FACTOR * np.quantile(
+            distances(judged.features[:, plain], *clouds), _NOVELTY_QUANTILE
+        )
         weights[f"{name}.centres"], weights[f"{name}.sphering"] = clouds
         weights[f"{name}.limit"] = np.array([max(limit, 1e-9)])
 

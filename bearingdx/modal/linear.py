@@ -9,8 +9,8 @@ from scipy.special import log_softmax
 from bearingdx.classifiers.scorer import fit_temperature
 from bearingdx.signal import Array
 
-# Validation has few bearings, so a model that can learn more must cut the loss by this much to win.
-_CLEARLY, _NEGLIGIBLE = 0.5, 0.01
+# Validation has few bearings, so a model that can learn more must halve the loss to win.
+_WINNING_LOSS_RATIO, _NEGLIGIBLE_LOSS = 0.5, 0.01
 
 
 class Rows(NamedTuple):
@@ -28,23 +28,24 @@ class Rows(NamedTuple):
 class Candidate(NamedTuple):
     name: str
     columns: Any
-    """With ``parts``, a list of columns for each part."""
+    """With ``components``, a list of columns for each component."""
     c: float
-    parts: Array | None = None
-    """``(classes, parts)``: which parts each class names."""
+    components: Array | None = None
+    """``(classes, components)``: which components each class names."""
 
-    def fit(self, rows: Rows, *, as_if: int) -> Array:
+    def fit(self, rows: Rows, *, reference_rows: int) -> Array:
         """``(1 + features, classes)``, the biases first.
 
-        The penalty weighs as if there were so many rows, so that one temperature suits any number.
+        The penalty is scaled to ``reference_rows``, so that the temperature found on a fold also
+        suits the final fit on all rows.
         """
-        c = self.c * as_if / len(rows.labels)
-        if self.parts is None:
+        c = self.c * reference_rows / len(rows.labels)
+        if self.components is None:
             return fit_logistic(rows.features, rows.labels, self.columns, c)
-        # One yes or no per part, so that a compound label teaches each of its parts. A class's
-        # score is the sum over those that it names.
-        matrix = np.zeros((1 + rows.features.shape[1], len(self.parts)))
-        for named, columns in zip(self.parts.T, self.columns, strict=True):
+        # One yes or no per component, so that a compound label teaches each of its components. A
+        # class's score is the sum over those that it names.
+        matrix = np.zeros((1 + rows.features.shape[1], len(self.components)))
+        for named, columns in zip(self.components.T, self.columns, strict=True):
             if named.any() and not named.all():
                 no, yes = fit_logistic(rows.features, named[rows.labels], columns, c).T
                 matrix += np.outer(yes - no, named)
@@ -78,7 +79,7 @@ def choose_expert(
     both = train.join(held)
     count = len(both.labels)
     if not held.labels.size:
-        return candidates[-1].fit(train, as_if=count), []
+        return candidates[-1].fit(train, reference_rows=count), []
     folds = [(train, held)]
     if set(held.labels) == set(train.labels):
         folds.append((held, train))
@@ -88,15 +89,15 @@ def choose_expert(
         losses, temperatures = np.transpose([_judge(candidate, *fold, count) for fold in folds])
         loss = float(losses.mean())
         record.append({"candidate": candidate.name, "c": candidate.c, "validation_loss": loss})
-        if loss + _NEGLIGIBLE < _CLEARLY * least:
+        if loss + _NEGLIGIBLE_LOSS < _WINNING_LOSS_RATIO * least:
             best, least, temperature = place, loss, float(np.exp(np.log(temperatures).mean()))
     record = [{**each, "chosen": place == best} for place, each in enumerate(record)]
-    return candidates[best].fit(both, as_if=count) / temperature, record
+    return candidates[best].fit(both, reference_rows=count) / temperature, record
 
 
-def _judge(candidate: Candidate, taught: Rows, judged: Rows, count: int) -> tuple[float, float]:
-    """The log loss, with every class weighing the same, at the best temperature; and that."""
-    matrix, labels = candidate.fit(taught, as_if=count), judged.labels
+def _judge(candidate: Candidate, fitted: Rows, judged: Rows, count: int) -> tuple[float, float]:
+    """The class-balanced log loss at the best temperature, and that temperature."""
+    matrix, labels = candidate.fit(fitted, reference_rows=count), judged.labels
     scores = judged.features @ matrix[1:] + matrix[0]
     temperature = fit_temperature(scores, labels)
     right = log_softmax(scores / temperature, axis=1)[np.arange(len(scores)), labels]

@@ -1,4 +1,4 @@
-"""Trained experts at work: their opinions, mixed as the gate says, and how new a row is to them."""
+"""Score rows with trained experts, weighted by the gate, and measure how novel each row is."""
 
 import numpy as np
 from scipy.special import log_softmax, logsumexp

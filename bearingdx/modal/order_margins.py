@@ -1,7 +1,7 @@
-"""How far each part's comb of harmonics leads every other comb in a window's envelopes.
+"""The margin of each component's comb of harmonics over every other comb in a window's envelopes.
 
-The height of a comb differs from bearing to bearing, and a fault next door raises it too. That it
-is the highest of all carries over to bearings that were never seen.
+A comb's height differs from bearing to bearing, and a fault in a nearby bearing raises it too. Its
+margin over the other combs carries over to bearings that were never seen.
 """
 
 import numpy as np
@@ -13,34 +13,36 @@ from bearingdx.signal.whitening import noise_floor, remove_tones, taper
 
 WIDTH = 11
 EVIDENCE = ([1, 2], [3, 4], [5, 6, 7, 8, 9, 10], [7, 8])
-"""The columns that speak of each part. A ball travels with the cage, and strikes now and then."""
+"""Each component's columns. A ball fault also modulates at the cage's rate, and comes in bursts."""
 
 # In fewer turns of the shaft, the defect orders are not resolved.
 _LEAST_TURNS = 4
 _HARMONICS = np.arange(1, 5)
+# As shares of an order: how far a comb may lie from its nominal place, and how far a rival must lie
+# from that order and from any harmonic of the shaft.
 _OWN, _APART, _SHAFT = 0.012, 0.02, 0.006
 _FLOOR_BINS = 50
 # Bands a quarter of the spectrum wide, an eighth apart.
 _QUARTERS = np.arange(7)
 
 
-def measure_leads(spectrum: Array, n: int, rates: Array) -> Array:
+def measure_margins(spectrum: Array, n: int, rates: Array) -> Array:
     """``(count, WIDTH)``, from the spectra of windows of ``n`` samples; zeros without all rates.
 
-    First comes 1; then each part's lead in the best band and on average; then two measures of how
-    impulsive the envelope is.
+    The first column is 1 if the rates are known; then each component's margin in the best band and
+    on average; then two measures of how impulsive the envelope is.
     """
-    leads = np.zeros((len(spectrum), WIDTH), np.float32)
+    margins = np.zeros((len(spectrum), WIDTH), np.float32)
     known = (rates[:, 0] * n >= _LEAST_TURNS) & np.isfinite(rates).all(axis=1)
     if known.any():
         envelopes = _envelopes(spectrum[known], n)
         whole = envelopes[:, -1] ** 2
         whole = ratio(whole, whole.mean(axis=-1, keepdims=True))
-        leads[known, 0] = 1
-        leads[known, 1:-2] = _leads(envelopes, rates[known] * n).reshape(known.sum(), -1)
-        leads[known, -2] = np.log1p((whole**2).mean(axis=-1))
-        leads[known, -1] = np.sqrt(whole).mean(axis=-1)
-    return leads
+        margins[known, 0] = 1
+        margins[known, 1:-2] = _margins(envelopes, rates[known] * n).reshape(known.sum(), -1)
+        margins[known, -2] = np.log1p((whole**2).mean(axis=-1))
+        margins[known, -1] = np.sqrt(whole).mean(axis=-1)
+    return margins
 
 
 def _envelopes(spectrum: Array, n: int) -> Array:
@@ -53,8 +55,8 @@ def _envelopes(spectrum: Array, n: int) -> Array:
     return np.concatenate([np.abs(ifft(quarters, n // 4)), whole[:, None]], axis=1)
 
 
-def _leads(envelopes: Array, cycles: Array) -> Array:
-    """``(count, parts, 2)``, from the envelopes and each rate in cycles per window."""
+def _margins(envelopes: Array, cycles: Array) -> Array:
+    """``(count, components, 2)``, from the envelopes and each rate in cycles per window."""
     length = envelopes.shape[-1]
     centred = taper(envelopes - envelopes.mean(axis=-1, keepdims=True), 0.1)
     power = np.abs(rfft(centred, 2 * length)) ** 2

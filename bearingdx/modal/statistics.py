@@ -4,7 +4,7 @@ import numpy as np
 from scipy.fft import ifft, rfft
 
 from bearingdx.decomposition.vmd import Decomposition
-from bearingdx.modal.order_margins import measure_leads
+from bearingdx.modal.order_margins import measure_margins
 from bearingdx.signal import Array
 from bearingdx.signal.indicators import ratio
 from bearingdx.signal.whitening import taper
@@ -39,7 +39,7 @@ class Modal:
             "modes": np.hstack([centres, _log(variances), _log(kurtoses)]),
             "spectrum": _log(power),
             "envelope": _envelope(spectrum),
-            "orders": measure_leads(spectrum, unit.shape[1], rates),
+            "orders": measure_margins(spectrum, unit.shape[1], rates),
         }
 
 
@@ -47,15 +47,15 @@ def _envelope(spectrum: Array) -> Array:
     """How impulsive the whole band, its quarters and its eighths are, and at what rates."""
     count, bins = len(spectrum), spectrum.shape[1] - 1
     columns = []
-    for parts in (1, 4, 8):
-        width = bins // parts
-        power = np.abs(ifft(spectrum[:, : parts * width].reshape(count, parts, width), 2 * width))
+    for bands in (1, 4, 8):
+        width = bins // bands
+        power = np.abs(ifft(spectrum[:, : bands * width].reshape(count, bands, width), 2 * width))
         power = ratio(power**2, (power**2).mean(axis=-1, keepdims=True))
         columns += [_log((power**2).mean(axis=-1)), np.sqrt(power).mean(axis=-1)]
-        if parts == 4:
+        if bands == 4:
             modulation = np.abs(rfft(power)[..., 1 : 2 + bins // 11] / (2 * width)) ** 2
             pooled = _pool(modulation, min(_MODULATION_BANDS, modulation.shape[-1] - 1))
-            columns.append(_log(10 * pooled).reshape(count, parts * pooled.shape[-1]))
+            columns.append(_log(10 * pooled).reshape(count, bands * pooled.shape[-1]))
     return np.hstack(columns)
 
 

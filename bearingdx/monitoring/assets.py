@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from bearingdx.errors import InputError
-from bearingdx.monitoring.job import Job, is_output
+from bearingdx.monitoring.monitor import Monitor, is_output
 from bearingdx.monitoring.settings import EXAMPLE, FILE, Settings, read_settings, settings_files
-from bearingdx.monitoring.sightings import Sighting
+from bearingdx.monitoring.snapshots import FileSnapshot
 from bearingdx.readers.listing import list_files
 
 _DATED = re.compile(
@@ -33,7 +33,7 @@ class Point:
     def of(cls, name: str, settings: Settings, source: Path) -> Self:
         recipe = settings.model_dump(include={"rpm", "fs", "channel", "unit"}, exclude_none=True)
         if orders := settings.defect_orders():
-            recipe["orders"] = {part: round(order, 5) for part, order in orders.items()}
+            recipe["orders"] = {component: round(order, 5) for component, order in orders.items()}
         if settings.model:
             try:
                 description = (settings.model / "model.json").read_bytes()
@@ -60,17 +60,17 @@ class Asset:
     """Its own ``asset.yaml``, which need not exist."""
     settings: Settings
     points: list[Point] = field(default_factory=list)
-    files: list[Sighting] = field(default_factory=list)
+    files: list[FileSnapshot] = field(default_factory=list)
     problem: str | None = None
     """Why none of its files can be diagnosed."""
 
 
-def find_assets(job: Job, inbox_name: str) -> list[Asset]:
+def find_assets(monitor: Monitor, inbox_name: str) -> list[Asset]:
     """The inbox, each of its subfolders, and any deeper folder that is not named as a date."""
-    inbox = Asset(inbox_name, job.inbox, job.inbox / FILE, Settings())
+    inbox = Asset(inbox_name, monitor.inbox, monitor.inbox / FILE, Settings())
     _read_own_settings(inbox)
-    inbox.settings = job.defaults.over(inbox.settings)
-    assets, visited = [inbox], {job.inbox}
+    inbox.settings = monitor.defaults.over(inbox.settings)
+    assets, visited = [inbox], {monitor.inbox}
     for parent in assets:  # The list grows as it is walked.
         # A link to an asset, such as `current`, must not take the place of its folder.
         for folder in sorted(
@@ -79,9 +79,9 @@ def find_assets(job: Job, inbox_name: str) -> list[Asset]:
             if folder.resolve() in visited:
                 continue
             visited.add(folder.resolve())
-            name = folder.relative_to(job.inbox).as_posix()
+            name = folder.relative_to(monitor.inbox).as_posix()
             name = f"./{name}" if name == inbox_name else name
-            # What broken defaults say is not known, so nothing below them is guessed.
+            # If a parent's asset.yaml is broken, its subfolders' settings are unknown too.
             assets.append(
                 Asset(name, folder, folder / FILE, parent.settings, problem=parent.problem)
             )
@@ -113,7 +113,9 @@ def _gather_files(asset: Asset, visited: set[Path], *, top: bool) -> list[Path]:
 
     try:
         paths = filter(wanted, list_files(asset.folder, enter))
-        asset.files = [Sighting.of(asset.folder, path) for path in paths if path != asset.source]
+        asset.files = [
+            FileSnapshot.of(asset.folder, path) for path in paths if path != asset.source
+        ]
     except InputError as error:
         asset.problem = asset.problem or str(error)
     return others

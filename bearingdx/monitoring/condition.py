@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.monitoring.alarms import Alarm
 from bearingdx.monitoring.trends import Trend, trends_of
 
@@ -19,10 +19,10 @@ def full_name(asset: str, point: str) -> str:
     return f"{asset} ({point})" if point else asset
 
 
-def parts_named(rows: pd.DataFrame) -> list[str]:
+def components_named(rows: pd.DataFrame) -> list[str]:
     """The most often named first."""
-    counts = Counter(part for faults in rows.faults for part in faults)
-    return [part for part, _ in counts.most_common()]
+    counts = Counter(component for faults in rows.faults for component in faults)
+    return [component for component, _ in counts.most_common()]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Condition:
     state: str
     faults: list[str]
     strength: float
-    """Of the leading part's harmonics, over the recent recordings."""
+    """Of the leading component's harmonics, over the recent recordings."""
     run: int
     alarms: list[tuple[datetime, datetime, datetime | None]]
     """When each began, was raised, and was cleared."""
@@ -48,7 +48,7 @@ class Condition:
     def of(
         cls, rows: pd.DataFrame, alarms: list[Alarm], run: int, *, retired: bool, blind: bool
     ) -> Self:
-        """``rows`` are one point's, in order of time. It is ``blind`` if bad files followed."""
+        """``rows`` are one point's, in order of time. ``blind``: its newest files were all bad."""
         recent = rows[rows.verdict != "inconclusive"].tail(run)
         if retired:
             state = "retired"
@@ -60,13 +60,18 @@ class Condition:
             state = "inconclusive"
         else:
             state = "healthy"
-        strength = recent[[f"{part}_strength" for part in PARTS]].max(axis=1).fillna(0).mean()
+        strength = (
+            recent[[f"{component}_strength" for component in COMPONENTS]]
+            .max(axis=1)
+            .fillna(0)
+            .mean()
+        )
         times, latest = rows.time.array, rows.iloc[-1].dropna().to_dict()
         return cls(
             asset=latest["asset"],
             point=latest["point"],
             state=state,
-            faults=parts_named(recent),
+            faults=components_named(recent),
             strength=float(strength) if len(recent) else 0.0,
             run=run,
             alarms=[

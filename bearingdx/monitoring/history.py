@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.errors import InputError
 from bearingdx.files import replacing
-from bearingdx.monitoring.job import FORMAT_VERSION, check_version
+from bearingdx.monitoring.monitor import FORMAT_VERSION, check_version
 
 # A new row rewrites one file, so this bounds its cost.
 ROWS_PER_FILE = 5000
@@ -28,7 +28,11 @@ SCHEMA = pa.schema(
         "faults": pa.list_(pa.string()),
         **dict.fromkeys(("reason", "unit"), pa.string()),
         **dict.fromkeys(("rms", "velocity_rms", "kurtosis"), pa.float64()),
-        **{f"{part}_{what}": pa.float64() for what in ("score", "strength") for part in PARTS},
+        **{
+            f"{component}_{what}": pa.float64()
+            for what in ("score", "strength")
+            for component in COMPONENTS
+        },
         "label": pa.string(),
         **dict.fromkeys(("confidence", "rpm", "fs"), pa.float64()),
         **dict.fromkeys(("settings", "sha256"), pa.string()),

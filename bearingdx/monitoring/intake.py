@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bearingdx.errors import InputError
 from bearingdx.monitoring.assets import Asset, Point
 from bearingdx.monitoring.history import History
-from bearingdx.monitoring.sightings import Memo, Memos, Sighting
+from bearingdx.monitoring.snapshots import FileSnapshot, Memo, Memos
 from bearingdx.monitoring.times import time_of
 from bearingdx.progress import progress
 from bearingdx.readers.listing import skip_notes
@@ -32,7 +32,7 @@ class Tally:
     passed_over: dict[tuple[str, str], list[str]] = field(default_factory=dict)
     """Names, by ``waiting``, ``bad`` or ``left out``, and the cause."""
 
-    def pass_over(self, file: Sighting, kind: str, cause: str) -> None:
+    def pass_over(self, file: FileSnapshot, kind: str, cause: str) -> None:
         names = self.passed_over.setdefault((kind, cause), [])
         if file.name not in names[-1:]:  # Each of its points may fail alike.
             names.append(file.name)
@@ -55,7 +55,7 @@ class Intake:
         try:
             self._identify([file for file in self.asset.files if file.name not in self.memos])
             due = self._due()
-            # Of two copies, one with a time stamp speaks for both.
+            # Of two identical files, the one with a time stamp in its name is diagnosed.
             times = {file: time_of(file.name, file.modified, self.zone) for file in due}
             order = sorted(due, key=lambda file: (times[file][1] != "name", times[file][0]))
             done = set()
@@ -75,7 +75,7 @@ class Intake:
             time_of(f.name, f.modified, self.zone)[0] for f in self.asset.files if f.name in bad
         ]
 
-    def _identify(self, files: list[Sighting]) -> None:
+    def _identify(self, files: list[FileSnapshot]) -> None:
         """Hash new and changed files."""
         if not files:
             return
@@ -97,18 +97,18 @@ class Intake:
             except OSError as error:
                 self.tally.pass_over(file, "bad", f"cannot be read: {error.strerror}")
                 continue
-            if has_grown:  # Its writer had only paused, and the rows are of half a recording.
+            if has_grown:  # It was diagnosed while incomplete, so its rows are replaced.
                 self.history.drop(content)
             self.memos[file.name] = memo
 
-    def _due(self) -> dict[Sighting, list[tuple[Point, bool]]]:
+    def _due(self) -> dict[FileSnapshot, list[tuple[Point, bool]]]:
         """The points to diagnose for each file, and whether each has a row already."""
         counts = Counter(memo.sha256 for memo in self.memos.values())
         rows = self.history.rows
         rows = rows.loc[rows.sha256.isin(list(counts)), ["sha256", "point", "settings", "verdict"]]
         known = {(content, point): rest for content, point, *rest in rows.to_numpy().tolist()}
         self.tally.copies = sum(counts[content] - 1 for content in {key[0] for key in known})
-        due: dict[Sighting, list[tuple[Point, bool]]] = {}
+        due: dict[FileSnapshot, list[tuple[Point, bool]]] = {}
         for file in self.asset.files:
             if not (memo := self.memos.get(file.name)):
                 continue
@@ -117,7 +117,7 @@ class Intake:
                 recipe, verdict = known.get((memo.sha256, point.name), (None, None))
                 if recipe == point.recipe:
                     continue
-                # The machine may have changed since, so a verdict is not overturned unasked.
+                # The machine may have changed since, so only --redo replaces a verdict.
                 if verdict in ("healthy", "fault") and not self.redo:
                     outdated = True
                 elif refusal := memo.refusals.get(point.recipe):
@@ -128,7 +128,7 @@ class Intake:
         return due
 
     def _diagnose(
-        self, file: Sighting, points: list[tuple[Point, bool]], time: datetime, source: str
+        self, file: FileSnapshot, points: list[tuple[Point, bool]], time: datetime, source: str
     ) -> list[str]:
         """Returns the names of the points that got a row."""
         rows = [(self._examine(file, point, source), again) for point, again in points]
@@ -152,7 +152,7 @@ class Intake:
                 self.history.replace(row | facts)
         return [row["point"] for row, _ in rows if row]
 
-    def _examine(self, file: Sighting, point: Point, time_source: str) -> dict[str, Any] | None:
+    def _examine(self, file: FileSnapshot, point: Point, time_source: str) -> dict[str, Any] | None:
         from bearingdx.diagnosis.files import Examiner
         from bearingdx.monitoring.measures import measure
 
@@ -168,10 +168,10 @@ class Intake:
             cause = str(error).removeprefix(str(file.path)).lstrip(":, ")
             cause = re.sub(r"(\w+)= in Python", r"`\1:` in asset.yaml", cause)
             with warnings.catch_warnings(action="ignore"):  # The report lists it.
-                # A file that is named as loggers name theirs is no one's notes.
+                # A file with a time stamp in its name is a recording, even if it holds no signal.
                 notes = time_source != "name" and skip_notes(file.path, error)
             refusal = ("left out" if notes else "bad", cause)
-            # A disk, a network or the memory may do better next time.
+            # A disk, network or memory error may be transient, so it is not remembered.
             if not (
                 getattr(error.__cause__, "errno", None) or isinstance(error.__cause__, MemoryError)
             ):
@@ -183,5 +183,5 @@ class Intake:
             return row | {"point": point.name, "settings": point.recipe}
         return None
 
-    def _wait(self, file: Sighting) -> None:
+    def _wait(self, file: FileSnapshot) -> None:
         self.tally.pass_over(file, "waiting", "is still being written")

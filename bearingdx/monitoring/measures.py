@@ -22,7 +22,7 @@ def measure(finding: Finding) -> dict[str, Any]:
         "velocity_rms": velocity_rms(recording),
         "kurtosis": float(kurtosis(recording.signal)),
     }
-    for part, evidence in diagnosis.evidence.items() if diagnosis else ():
-        row[f"{part}_score"] = evidence.score
-        row[f"{part}_strength"] = float(np.mean(evidence.harmonics))
+    for component, evidence in diagnosis.evidence.items() if diagnosis else ():
+        row[f"{component}_score"] = evidence.score
+        row[f"{component}_strength"] = float(np.mean(evidence.harmonics))
     return row

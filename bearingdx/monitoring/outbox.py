@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from bearingdx.errors import InputError
 from bearingdx.files import replace_text
 from bearingdx.monitoring.alarms import Alarm
-from bearingdx.monitoring.condition import full_name, parts_named
+from bearingdx.monitoring.condition import components_named, full_name
 
 State = Literal["new", "tried", "sent"]
 
@@ -56,7 +56,7 @@ class Outbox:
         """Add those of one point's alarms that are new.
 
         A late recording can move an alarm's times, so all that lies between two healthy runs
-        counts as the same alarm, unless it was ``redone`` and now names other parts.
+        counts as the same alarm, unless it was ``redone`` and now names other components.
         """
         for alarm in alarms:
             row, times = rows.iloc[alarm.raised], rows.time
@@ -64,7 +64,7 @@ class Outbox:
                 None if place is None else times.iloc[place]
                 for place in (alarm.after, alarm.cleared)
             )
-            faults = parts_named(rows.iloc[alarm.since : alarm.raised + 1])
+            faults = components_named(rows.iloc[alarm.since : alarm.raised + 1])
             if any(
                 (old.asset, old.point) == (row.asset, row.point)
                 and (times.iloc[0] if after is None else after) <= old.raised

@@ -13,31 +13,31 @@ from bearingdx.monitoring.condition import Condition
 from bearingdx.monitoring.fleet import Fleet
 from bearingdx.monitoring.history import History, list_history, stem_of
 from bearingdx.monitoring.intake import Intake
-from bearingdx.monitoring.job import HISTORY, Job
+from bearingdx.monitoring.monitor import HISTORY, Monitor
 from bearingdx.monitoring.outbox import Outbox
-from bearingdx.monitoring.sightings import Memos
+from bearingdx.monitoring.snapshots import Memos
 
 if TYPE_CHECKING:
     from bearingdx.model.trained import Model
 
 
-def make_round(job: Job, *, redo: bool = False) -> Fleet:
-    """The caller holds the lock on ``job.out``, and then reports and sends the ``Outbox``.
+def make_round(monitor: Monitor, *, redo: bool = False) -> Fleet:
+    """The caller holds the lock on ``monitor.out``, and then reports and sends the ``Outbox``.
 
     ``redo`` replaces the rows that come from other settings than today's.
     """
-    inbox_name, folder, zone = job.claim(), job.out / HISTORY, ZoneInfo(job.timezone)
-    stored, outbox = list_history(folder), Outbox(job.out)
-    if stored.keys() - {inbox_name} and not any(job.inbox.iterdir()):
-        raise UnavailableError(f"{job.inbox}: is empty, though it held assets; is it mounted?")
-    assets = {asset.name: asset for asset in find_assets(job, inbox_name)}
+    inbox_name, folder, zone = monitor.claim(), monitor.out / HISTORY, ZoneInfo(monitor.timezone)
+    stored, outbox = list_history(folder), Outbox(monitor.out)
+    if stored.keys() - {inbox_name} and not any(monitor.inbox.iterdir()):
+        raise UnavailableError(f"{monitor.inbox}: is empty, though it held assets; is it mounted?")
+    assets = {asset.name: asset for asset in find_assets(monitor, inbox_name)}
     load_model = cache(_load_model)
     conditions, tallies = [], []
     for name in {**assets, **stored}:
         history, asset = History(folder, name, stored.get(name, [])), assets.get(name)
         refused = []
         if asset:
-            memos = Memos(job.out / ".seen" / f"{stem_of(name)}.json", asset.files)
+            memos = Memos(monitor.out / ".seen" / f"{stem_of(name)}.json", asset.files)
             intake = Intake(asset, history, memos, zone, load_model, redo)
             try:
                 if asset.points:
@@ -48,7 +48,7 @@ def make_round(job: Job, *, redo: bool = False) -> Fleet:
             refused = intake.times_refused()
         conditions += _assess(history, asset, assets[inbox_name], outbox, refused, redo)
     conditions.sort(key=lambda each: each.rank)
-    return Fleet(inbox_name, zone, job.out / "index.html", conditions, tallies)
+    return Fleet(inbox_name, zone, monitor.out / "index.html", conditions, tallies)
 
 
 def _load_model(path: Path) -> "Model":
@@ -73,7 +73,7 @@ def _assess(
     watched = [point.name for point in asset.points] if asset else []
     for point, rows in history.rows.groupby("point"):
         alarms = find_alarms(rows.verdict, run)
-        # While the settings are broken, the rule is not known.
+        # A point whose settings are broken has no known alarm_after, so it raises nothing.
         if point in watched:
             outbox.notice(rows, alarms, redone=redo)
         retired = not asset or (bool(watched) and point not in watched)

@@ -1,4 +1,4 @@
-"""``asset.yaml``: its keys, and how one file's values lie over another's."""
+"""``asset.yaml``: its keys, and how one file's values override another's."""
 
 import re
 from collections.abc import Mapping
@@ -49,7 +49,7 @@ class PointSettings(Section):
         return choose_orders({f"{where}{key}": getattr(self, key) for key in _BEARING})
 
     def over(self, defaults: "Settings") -> "Settings":
-        """A key that is left empty has no default, and any way to name a bearing replaces all."""
+        """Override ``defaults``. An empty key cancels one; a bearing named in any form wins."""
         own = {key: getattr(self, key) for key in self.model_fields_set}
         named = any(own.get(key) for key in _BEARING)
         return defaults.model_copy(update=(dict.fromkeys(_BEARING) if named else {}) | own)

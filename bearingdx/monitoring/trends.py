@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.combs import FAULT
 from bearingdx.signal import Array
 from bearingdx.signal.units import unit_factor
@@ -19,7 +19,7 @@ _MOST_POINTS = 300
 class Trend:
     title: str
     curves: dict[str, tuple[Array, Array]]
-    """Times, in seconds since 1970, and values. A curve of no particular part has an empty name."""
+    """Times, in seconds since 1970, and values. By component, or under an empty name."""
     threshold: float | None = None
 
     def thinned(self, points: int) -> Self:
@@ -55,8 +55,15 @@ def trends_of(rows: pd.DataFrame) -> list[Trend]:
         ),
         trend("Velocity RMS (mm/s)", {"": rows.velocity_rms}),
         trend("Kurtosis (3 for noise)", {"": rows["kurtosis"]}),
-        trend("Evidence (score)", {part: rows[f"{part}_score"] for part in PARTS}, FAULT),
-        trend("Harmonics (times the noise)", {part: rows[f"{part}_strength"] for part in PARTS}),
+        trend(
+            "Evidence (score)",
+            {component: rows[f"{component}_score"] for component in COMPONENTS},
+            FAULT,
+        ),
+        trend(
+            "Harmonics (times the noise)",
+            {component: rows[f"{component}_strength"] for component in COMPONENTS},
+        ),
         trend("Model's confidence in a fault (%)", {"": _fault_confidence(rows)}),
     ]
     return [each for each in trends if each.curves]

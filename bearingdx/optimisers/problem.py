@@ -111,7 +111,7 @@ def spend(batches: Batches, problem: Problem, population: int, iterations: int) 
         while room:
             if not len(waiting):
                 waiting, values = batches.send(values), np.empty(0)
-            part, waiting = waiting[:room], waiting[room:]
-            values = np.concatenate([values, problem.evaluate(part)])
-            room -= len(part)
+            batch, waiting = waiting[:room], waiting[room:]
+            values = np.concatenate([values, problem.evaluate(batch)])
+            room -= len(batch)
         yield

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import model_validator
 
 from bearingdx.classifiers.options import (
-    ClassifierPart,
+    ClassifierPlugin,
     ExpertsOptions,
     NetworkOptions,
     TuneOptions,
@@ -60,7 +60,7 @@ class FeatureMethod(Section):
 class Method(FeatureMethod):
     """All sections but ``tune`` must be written out, even if empty, as ``dvc.yaml`` names them."""
 
-    classifier: ClassifierPart
+    classifier: ClassifierPlugin
     tune: TuneOptions | None = None
 
     @model_validator(mode="after")
@@ -69,7 +69,8 @@ class Method(FeatureMethod):
             raise key_error("tune", f"must be null, since {self.classifier.name} is no network")
         if self.decompose.augment and not isinstance(self.classifier, ExpertsOptions):
             raise key_error(
-                "decompose.augment", f"must be null, since {self.classifier.name} takes no copies"
+                "decompose.augment",
+                f"must be null, since {self.classifier.name} takes no augmented windows",
             )
         return self
 

@@ -9,7 +9,7 @@ from pydantic import (
     model_validator,
 )
 
-from bearingdx.datasets.options import DatasetPart
+from bearingdx.datasets.options import DatasetPlugin
 from bearingdx.errors import suggest
 from bearingdx.features.options import Decibels
 from bearingdx.options import Section, distinct, filled, key_error, must, one_of
@@ -50,7 +50,7 @@ class Params(Section):
         ),
     ] = FORMAT_VERSION
     seed: int = Field(ge=0)
-    dataset: DatasetPart
+    dataset: DatasetPlugin
     segment: SegmentOptions
     methods: Annotated[tuple[str, ...], AfterValidator(filled), AfterValidator(distinct)]
     method: dict[str, Method]

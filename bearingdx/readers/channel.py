@@ -14,7 +14,7 @@ MAX_PARSED_BYTES = 250_000_000
 """For UFF and LVM, whose libraries need some ten times a file's size in memory."""
 MAX_SAMPLES = 250_000_000
 """In all channels of a file together."""
-MAX_PARTS = 20_000
+MAX_ITEMS = 20_000
 """Channels, variables, fields and cells, each of which costs far more than a sample."""
 # SCPI instruments write 9.9E+37 for an overload and 9.91E+37 for a missing value.
 _OVERLOAD = 9e37
@@ -55,11 +55,11 @@ def check_size(path: Path, samples: int) -> None:
         )
 
 
-def check_parts(path: Path, parts: int) -> None:
+def check_items(path: Path, items: int) -> None:
     """As :func:`check_size`, for a file of very many small things."""
-    if parts > MAX_PARTS:
+    if items > MAX_ITEMS:
         raise InputError(
-            f"{path}: holds more than {MAX_PARTS:,} channels, variables or cells; "
+            f"{path}: holds more than {MAX_ITEMS:,} channels, variables or cells; "
             "save the signal alone, as one array"
         )
 

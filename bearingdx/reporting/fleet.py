@@ -13,7 +13,7 @@ import pandas as pd
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, num2date
 from matplotlib.ticker import MaxNLocator
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.files import replace_text
 from bearingdx.monitoring.condition import Condition
 from bearingdx.monitoring.fleet import Fleet
@@ -39,7 +39,7 @@ def report_fleet(fleet: Fleet) -> None:
         fleet=fleet,
         now=datetime.now(UTC),
         figures=[_figure(condition, fleet.zone, points) for condition in drawn],
-        colours=dict(zip(PARTS, COLOURS, strict=False)),
+        colours=dict(zip(COMPONENTS, COLOURS, strict=False)),
         width=WIDTH,
         height=HEIGHT,
     )
@@ -93,8 +93,10 @@ def _chart(trend: Trend, span: tuple[float, float]) -> dict[str, Any]:
         return np.rint(HEIGHT * (1 - np.divide(values, levels[-1]))).astype(int).tolist()
 
     curves = {
-        part: " ".join(f"{x},{y}" for x, y in zip(_across(times, span), up(values), strict=True))
-        for part, (times, values) in trend.curves.items()
+        component: " ".join(
+            f"{x},{y}" for x, y in zip(_across(times, span), up(values), strict=True)
+        )
+        for component, (times, values) in trend.curves.items()
     }
     return {
         "title": trend.title,

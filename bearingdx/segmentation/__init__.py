@@ -1,3 +1,3 @@
 """From recordings to windows: one rate and band for all, split first, then cut."""
 
-PARTS = ("train", "validation", "test")
+SUBSETS = ("train", "validation", "test")

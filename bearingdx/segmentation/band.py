@@ -74,7 +74,7 @@ class Band:
         """Resample and low-pass ``(n,)`` without delay.
 
         The filters are finite and applied directly, not by FFT, so a sample has no effect at all
-        beyond :meth:`reach`. A gap of that size keeps the parts of a time split apart.
+        beyond :meth:`reach`. A gap of that size keeps the subsets of a time split apart.
         """
         result = np.asarray(signal, np.float64)
         ratio = self._ratio(fs)

@@ -11,7 +11,14 @@ from bearingdx.errors import InputError, all_of, suggest
 from bearingdx.signal.noise import derive_seed
 
 Role = Literal["train", "validation", "test", "train+validation", "train+validation+test"]
-"""The parts that a recording serves. One that serves several is divided by time."""
+"""The subsets that a recording serves. One that serves several is divided by time."""
+GROUP_COLUMNS = {
+    "bearing": "bearing_id",
+    "condition": "condition",
+    "recording": "recording",
+    "time": "recording",
+}
+"""By kind of split, the column of the recordings' table that names their groups."""
 
 
 class Split(BaseModel, frozen=True):
@@ -19,7 +26,7 @@ class Split(BaseModel, frozen=True):
     kind: str
     seed: int
     named: bool = False
-    """Whether the test part was named, and so is not one to keep once it no longer is."""
+    """Whether ``test_groups`` chose the test subset. If that key is emptied, it is drawn afresh."""
     roles: dict[str, Role]
 
 
@@ -31,16 +38,16 @@ def choose_split(
     earlier: Split | None = None,
     test_groups: Collection[str] = (),
 ) -> Split:
-    """Give each recording a role, from the columns recording, label, bearing and condition.
+    """Give each recording a role, from the columns recording, label, bearing_id and condition.
 
     About a fifth of each class's groups (bearings, conditions or recordings) is held out for the
     test, then a quarter of the rest for validation. A class with no group to spare for validation
     gives up the end of its training recordings instead.
 
-    No rule without a memory can both put every class in every part and leave recordings where they
-    are when others arrive. So recordings keep the roles they had in an ``earlier`` split of the
-    same kind and seed, unless a class would then be missing from training or from the test.
-    ``test_groups`` names the test part outright.
+    A rule that ignores earlier splits cannot both put every class in every subset and leave
+    recordings where they are when others arrive. So recordings keep the roles they had in an
+    ``earlier`` split of the same kind and seed, unless a class would then be missing from training
+    or from the test. ``test_groups`` names the test subset outright.
     """
     if kind == "auto":
         _check_bearings_named(recordings)
@@ -64,8 +71,8 @@ def choose_split(
 
 def _check_bearings_named(recordings: pd.DataFrame) -> None:
     """One new file without its bearing must not quietly weaken the split."""
-    unnamed = recordings.recording[recordings.bearing.isna()]
-    if len(unnamed) and recordings.groupby("label").bearing.nunique().min() >= 2:
+    unnamed = recordings.recording[recordings.bearing_id.isna()]
+    if len(unnamed) and recordings.groupby("label").bearing_id.nunique().min() >= 2:
         raise all_of(
             "the other recordings allow a split by bearing, but these name none. Give them a "
             "bearing_id in the manifest, or set segment.split to recording:",
@@ -80,12 +87,12 @@ def _split_groups(
     earlier: Mapping[str, Role],
     test_groups: Collection[str],
 ) -> dict[str, Role]:
-    unknown = recordings.recording[recordings[kind].isna()]
+    unknown = recordings.recording[recordings[GROUP_COLUMNS[kind]].isna()]
     if len(unknown):
         raise InputError(f"segment.split cannot be {kind}: {unknown.iloc[0]} names no {kind}")
     table = pd.DataFrame(
         {
-            "group": recordings[kind],
+            "group": recordings[GROUP_COLUMNS[kind]],
             "label": recordings.label.fillna(""),
             "was": recordings.recording.map(earlier),
         }
@@ -123,13 +130,13 @@ def _named(table: pd.DataFrame, kind: str, groups: Collection[str]) -> pd.Series
                 f"segment.test_groups: no {kind} is {group!r}; {suggest(group, known)}"
             )
     is_test = table.group.isin(groups)
-    for part, rows in (("the test", is_test), ("training", ~is_test)):
+    for subset, rows in (("the test", is_test), ("training", ~is_test)):
         if lacking := sorted(set(table.label) - set(table.label[rows])):
-            raise InputError(f"segment.test_groups leaves {part} without {', '.join(lacking)}")
+            raise InputError(f"segment.test_groups leaves {subset} without {', '.join(lacking)}")
     return is_test
 
 
-def _hold_out(table: pd.DataFrame, part: str, *, share: float, seed: int) -> pd.Series:
+def _hold_out(table: pd.DataFrame, subset: str, *, share: float, seed: int) -> pd.Series:
     """Flag the rows of the groups to hold out, leaving every class at least one group.
 
     A group can hold several classes (a bearing that was healthy and then failed, or one load), so
@@ -147,11 +154,11 @@ def _hold_out(table: pd.DataFrame, part: str, *, share: float, seed: int) -> pd.
     holds = (sparse.coo_array((np.ones(len(table)), (class_of, group_of))).tocsr() > 0) * 1.0
     available = holds.sum(axis=1)
     quota = np.maximum(1, np.rint(share * available))
-    kept_in = np.bincount(group_of, table.was == part) > 0
+    kept_in = np.bincount(group_of, table.was == subset) > 0
     kept_out = (np.bincount(group_of, table.was.notna()) > 0) & ~kept_in
 
     # The variables: a flag per group; then per class, its absence and its distance from the quota.
-    luck = [derive_seed(seed, "split", part, group) / 2**32 / 100 for group in groups]
+    luck = [derive_seed(seed, "split", subset, group) / 2**32 / 100 for group in groups]
     cost = np.concatenate([luck, np.full(len(classes), 10.0 * len(table)), np.ones(len(classes))])
     eye, zero = sparse.eye_array(len(classes)), sparse.csr_array((len(classes), len(classes)))
     result = milp(

@@ -1,4 +1,4 @@
-"""A part's windows on the disk, written and read a few at a time."""
+"""A subset's windows on the disk, written and read a few at a time."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Place windows within the stretches of a recording that each part owns."""
+"""Place windows within the stretches of a recording that each subset owns."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -23,7 +23,7 @@ MAX_SAMPLES = 2**32
 
 
 class Stretch(NamedTuple):
-    part: str
+    subset: str
     start: int
     stop: int
     share: float
@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
 def plan_windows(
     recordings: "pd.DataFrame", split: "Split", band: "Band", options: "SegmentOptions"
 ) -> "pd.DataFrame":
-    """List every window: its recording, label, part, rates, and first sample at the common rate.
+    """List every window: its recording, label, subset, rates, and first sample at the common rate.
 
     ``block`` names what the window is not independent of: its bearing or recording, or in a time
     split a stretch two windows long.
@@ -43,7 +43,7 @@ def plan_windows(
     tables, samples = [], 0
     for row in recordings.itertuples():
         length, gap = band.length(row.samples, row.fs), band.reach(row.fs)
-        group = row.bearing if split.kind == "bearing" else row.recording
+        group = row.bearing_id if split.kind == "bearing" else row.recording
         for stretch in stretches(
             split.roles[row.recording], length, gap=gap, test_block=options.test_block
         ):
@@ -64,7 +64,7 @@ def plan_windows(
                 "start": starts,
                 "label": row.label,
                 "block": pd.array(blocks, "string"),
-                "part": stretch.part,
+                "subset": stretch.subset,
                 **dict(zip(RATES, rates_of(row.rpm, row.orders, band.fs), strict=True)),
             }
             tables.append(pd.DataFrame({"recording": row.recording, **columns}))
@@ -72,7 +72,7 @@ def plan_windows(
 
 
 def stretches(role: str, length: int, *, gap: int, test_block: int) -> Iterator[Stretch]:
-    """Divide a recording among the parts that it serves.
+    """Divide a recording among the subsets that it serves.
 
     A time split has five blocks: ``test_block`` (from 1) tests, the one before it validates, and
     three train. Each side of a boundary gives up ``gap`` samples.
@@ -87,11 +87,11 @@ def stretches(role: str, length: int, *, gap: int, test_block: int) -> Iterator[
     else:
         blocks = [role]
     first = 0
-    for part, run in groupby(blocks):
+    for subset, run in groupby(blocks):
         last = first + len(list(run))
         start = length * first // len(blocks) + (gap if first else 0)
         stop = length * last // len(blocks) - (gap if last < len(blocks) else 0)
-        yield Stretch(part, start, stop, (last - first) / len(blocks))
+        yield Stretch(subset, start, stop, (last - first) / len(blocks))
         first = last
 
 

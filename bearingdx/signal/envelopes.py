@@ -14,7 +14,8 @@ from bearingdx.signal.whitening import noise_floor, remove_tones, taper
 
 AS_RECORDED, WITHOUT_TONES, WHITENED = VIEWS = ("as recorded", "without tones", "whitened")
 
-# Longer recordings are averaged over pieces, since no speed holds steady enough to gain from more.
+# Longer recordings are averaged over segments, since no speed holds steady enough to gain from
+# more.
 _MOST_TURNS = 512
 # Shorter ones are padded, so that no line falls between two bins.
 _LEAST_BINS = 128
@@ -33,11 +34,11 @@ class Spectra:
     shaft_hz: float
     bins_per_order: float
     turns: float
-    """Of the shaft in one piece. Lines closer than ``1 / turns`` orders are not resolved."""
+    """Of the shaft in one segment. Lines closer than ``1 / turns`` orders are not resolved."""
     floor: Array
     """Of the signal's own spectrum, from 0 Hz to half the sampling rate."""
     kurtosis: float
-    """Of the signal without its tones, in the most impulsive piece."""
+    """Of the signal without its tones, in the most impulsive segment."""
 
     @property
     def orders(self) -> Array:
@@ -59,7 +60,8 @@ def demodulate(
 ) -> Spectra:
     """Take ``(n,)`` samples to their envelope spectra up to ``top_order``, in any unit or gain.
 
-    ``choose_bands`` gets the first piece without its tones, and the least width of a band in bins.
+    ``choose_bands`` gets the first segment without its tones, and the least width of a band in
+    bins.
     """
     count = int(np.ceil(signal.size / fs * shaft_hz / _MOST_TURNS))
     n = prev_fast_len(signal.size // count, real=True)
@@ -69,8 +71,8 @@ def demodulate(
     vibration, floors = np.zeros(top * padding, np.float32), np.zeros(n // 2 + 1, np.float32)
     bands: list[tuple[int, int]] = []
     peakedness = 0.0
-    for piece in signal[: count * n].reshape(count, n):
-        centred = piece - piece.mean(dtype=np.float64)
+    for segment in signal[: count * n].reshape(count, n):
+        centred = segment - segment.mean(dtype=np.float64)
         tapered = taper((centred / (np.abs(centred).max() or 1)).astype(np.float32), 0.025)
         spectrum = rfft(tapered)
         power = np.abs(spectrum) ** 2

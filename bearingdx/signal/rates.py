@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.bearing.orders import Orders
 
 if TYPE_CHECKING:
     import pandas as pd
 
-RATES = [f"{name}_rate" for name in ("shaft", *PARTS)]
+RATES = [f"{name}_rate" for name in ("shaft", *COMPONENTS)]
 """In cycles per sample, and NaN where unknown. They are columns of a table of windows."""
 
 
@@ -24,7 +24,12 @@ def rates_of(rpm: float | None, orders: Orders | str | None, fs: float) -> NDArr
     """
     known = json.loads(orders) if isinstance(orders, str) else orders
     known = known if isinstance(known, dict) else {}
-    return np.array([1, *(known.get(part, np.nan) for part in PARTS)]) * (rpm or np.nan) / 60 / fs
+    return (
+        np.array([1, *(known.get(component, np.nan) for component in COMPONENTS)])
+        * (rpm or np.nan)
+        / 60
+        / fs
+    )
 
 
 def read_rates(windows: "pd.DataFrame") -> NDArray[Any]:

@@ -23,7 +23,7 @@ class Recording:
     fs: float
     name: str = "the recording"
     label: str | None = None
-    bearing: str | None = None
+    bearing_id: str | None = None
     """Names the physical bearing, which a ``bearing`` split keeps on one side."""
     condition: str | None = None
     """Names the load or speed, which a ``condition`` split keeps on one side."""

@@ -11,8 +11,10 @@ from bearingdx.signal.lines import at, covered, mains_orders
 
 TOLERANCE = 0.04
 _HARMONICS = np.arange(1, 7)
-# Noise passes the first in one bin of 3000. The second allows for the choice among the bands.
+# The prominence from which a line counts. Noise exceeds 8 in one bin of 3000; envelopes need more,
+# because the best of several bands is taken.
 _LINE, _ENVELOPE_LINE = 8, 12
+# The comb scores from which the shaft counts as present, and as measured.
 _SEEN, _FOUND = 1.0, 3.0
 
 

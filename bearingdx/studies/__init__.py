@@ -1,7 +1,7 @@
 """Studies: lists of parameter overrides that run through the stages, and their tables.
 
 A study is a module with ``DATASET`` (the name of the real data set that it reads), ``plan(setup)``,
-which lists the pieces of work by name, and ``report(setup, results)``.
+which lists the jobs by name, and ``report(setup, results)``.
 """
 
 STUDIES = {

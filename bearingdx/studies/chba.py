@@ -11,16 +11,16 @@ from bearingdx.decomposition.selection import choose_greatest
 from bearingdx.params.file import vary_params
 from bearingdx.params.workspace import Params
 from bearingdx.reporting.study import figures as draw
-from bearingdx.reporting.study.page import Picture, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Chapter, Picture, StudyReport, Table
 from bearingdx.signal.indicators import gise
 from bearingdx.studies import comparison
 from bearingdx.studies.published import PublishedProtocol
-from bearingdx.studies.setup import Piece, Setup
+from bearingdx.studies.setup import Job, Setup
 from bearingdx.studies.trials import (
     LEAK_FREE,
     LEAKING,
     Records,
-    Row,
+    Variant,
     below,
     gather,
     plan_trials,
@@ -58,16 +58,16 @@ TABLE_5 = {
     "cage": (6, 280),
     "inner+outer+ball+cage": (9, 265),
 }
-PROPOSED = Row("CHBA-ELM", pictured=True)
-SEQUENTIAL = Row("CHBA-ELM, sequential", ("decompose.statistics.grouping=sequential",))
+PROPOSED = Variant("CHBA-ELM", pictured=True)
+SEQUENTIAL = Variant("CHBA-ELM, sequential", ("decompose.statistics.grouping=sequential",))
 # The mean accuracy on training and on test rows. The paper names two models that it leaves out.
 TABLE_6 = {
-    Row("BP", ("classifier={name: bp}",)): (71.24, 77.77),
-    Row("ELM", ("classifier.optimiser=null",)): (98.33, 78.17),
-    Row("Kernel ELM", ("classifier={name: kernel-elm}",)): (None, None),
-    Row("GA-ELM", ("classifier.optimiser=ga",)): (None, None),
-    Row("GWO-ELM", ("classifier.optimiser=gwo",)): (98.76, 96.39),
-    Row("HBA-ELM", ("classifier.optimiser=hba",)): (97.26, 97.50),
+    Variant("BP", ("classifier={name: bp}",)): (71.24, 77.77),
+    Variant("ELM", ("classifier.optimiser=null",)): (98.33, 78.17),
+    Variant("Kernel ELM", ("classifier={name: kernel-elm}",)): (None, None),
+    Variant("GA-ELM", ("classifier.optimiser=ga",)): (None, None),
+    Variant("GWO-ELM", ("classifier.optimiser=gwo",)): (98.76, 96.39),
+    Variant("HBA-ELM", ("classifier.optimiser=hba",)): (97.26, 97.50),
     PROPOSED: (98.80, 99.50),
 }
 CHAINS = [[*TABLE_6, SEQUENTIAL]]
@@ -87,13 +87,13 @@ def _data_sets(setup: Setup) -> dict[str, Params]:
     return sets
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     repeats, cuts, _ = BUDGETS[setup.budget]
     protocols = {LEAK_FREE: None, LEAKING: PROTOCOL}
     return {
-        f"{data}: {title}": piece
+        f"{data}: {title}": job
         for data, base in _data_sets(setup).items()
-        for title, piece in plan_trials(
+        for title, job in plan_trials(
             vary_params(base, cuts), METHOD, CHAINS, protocols, repeats
         ).items()
     }
@@ -117,11 +117,11 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
             for table in _tables(records)
         )
         sections += [
-            Section(f"Results: {where}", [f"{comparison.credit(params)} {made}", *tables]),
+            Chapter(f"Results: {where}", [f"{comparison.credit(params)} {made}", *tables]),
             replace(
                 comparison.explain_protocols(leaks, records), title=f"The two protocols: {where}"
             ),
-            Section(f"Searches and modes: {where}", list(_modes(records))),
+            Chapter(f"Searches and modes: {where}", list(_modes(records))),
         ]
     return StudyReport(
         title="The CHBA paper, reproduced",

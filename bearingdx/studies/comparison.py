@@ -9,11 +9,11 @@ from bearingdx.decomposition.bank import Setting
 from bearingdx.decomposition.options import VmdOptions
 from bearingdx.decomposition.window import decompose_windows
 from bearingdx.params.workspace import Params
-from bearingdx.reporting.study.page import Cell, Section, Table
+from bearingdx.reporting.study.page import Cell, Chapter, Table
 from bearingdx.reporting.summary import CLAIMS
 from bearingdx.signal import Array
 from bearingdx.studies.published import PublishedProtocol
-from bearingdx.studies.trials import LEAK_FREE, LEAKING, Record, Records, Row
+from bearingdx.studies.trials import LEAK_FREE, LEAKING, Record, Records, Variant
 
 PROTOCOLS = {LEAKING: "Ours, published protocol (leaks)", LEAK_FREE: "Ours, without the leaks"}
 COLUMNS = {"published": "Published", **PROTOCOLS}
@@ -95,10 +95,10 @@ def window_and_modes(record: Record, label: str, setting: Setting) -> Array:
     )
 
 
-def explain_protocols(leaks: str, records: Records) -> Section:
+def explain_protocols(leaks: str, records: Records) -> Chapter:
     kind = next(own[0]["split"] for (name, _), own in records.items() if name == LEAK_FREE)
     claim = CLAIMS[kind]
-    return Section(
+    return Chapter(
         "The two protocols",
         [
             f"The published protocol leaks. {leaks} Its figures do not say how the method does in "
@@ -114,7 +114,9 @@ def explain_protocols(leaks: str, records: Records) -> Section:
     )
 
 
-def list_overrides(method: str, shared: Sequence[str], chains: Iterable[Sequence[Row]]) -> Section:
+def list_overrides(
+    method: str, shared: Sequence[str], chains: Iterable[Sequence[Variant]]
+) -> Chapter:
     def show(overrides: Sequence[str]) -> list[Cell]:
         return [Cell("; ".join(overrides) or "none", list(overrides))]
 
@@ -130,4 +132,4 @@ def list_overrides(method: str, shared: Sequence[str], chains: Iterable[Sequence
         },
         main=False,
     )
-    return Section("What each row is", [table])
+    return Chapter("What each row is", [table])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bearingdx.params.file import vary_params
 from bearingdx.params.workspace import Params
-from bearingdx.studies.trials import Row, Trial, below
+from bearingdx.studies.trials import Trial, Variant, below
 
 OURS, PLAIN = "modal", "plain"
 PAPERS = ("gjo-cnn-svm", "csadbo-cnn-bilstm", "chba-elm")
@@ -42,4 +42,6 @@ def trial(base: Params, method: str, overrides: Iterable[str], *, budget: str) -
     if budget == "quick" and method in PAPERS:
         cuts = (*cuts, "optimise.population=4", "optimise.iterations=1", "vmd.max_iter=20")
     assignments = [_PLAIN, f"methods=[{method}]", "evaluate.snr_db=[]", *below(method, cuts)]
-    return Trial(Row(method, detailed=True), vary_params(base, [*assignments, *overrides]), None)
+    return Trial(
+        Variant(method, detailed=True), vary_params(base, [*assignments, *overrides]), None
+    )

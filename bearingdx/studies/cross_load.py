@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from bearingdx.params.file import vary_params
-from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
 from bearingdx.studies import comparison, contenders
 from bearingdx.studies.contenders import FIRST_SEED, OURS, PAPERS, PLAIN
-from bearingdx.studies.setup import Piece, Setup
-from bearingdx.studies.trials import LEAK_FREE, piece_of
+from bearingdx.studies.setup import Job, Setup
+from bearingdx.studies.trials import LEAK_FREE, job_of
 
 DATASET = "cwru"
 LOADS = [f"{load} hp" for load in range(4)]
@@ -20,25 +20,25 @@ METHODS = (OURS, PLAIN, *PAPERS)
 BUDGETS = {"quick": (12, 1, 1), "default": (60, 2, 1), "full": (120, 10, 10)}
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     windows, ours, theirs = BUDGETS[setup.budget]
     data = ["dataset.loads=[0, 1, 2, 3]", "dataset.healthy=false", "segment.split=condition"]
     base = vary_params(setup.cwru, [*data, f"segment.windows_per_recording={windows}"])
-    pieces = {}
+    jobs = {}
     for repeat, load in product(range(ours), LOADS):
         others = [each for each in LOADS if each != load]
         own = [f"seed={FIRST_SEED + repeat}", f"segment.test_groups={others}"]
         methods = METHODS if repeat < theirs else (OURS, PLAIN)
         trials = [contenders.trial(base, each, own, budget=setup.budget) for each in methods]
-        pieces[f"trained on {load}, repeat {repeat + 1}"] = piece_of(LEAK_FREE, trials)
-    return pieces
+        jobs[f"trained on {load}, repeat {repeat + 1}"] = job_of(LEAK_FREE, trials)
+    return jobs
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
     windows, ours, theirs = BUDGETS[setup.budget]
     pairs = {f"{a} to {b}": (a, b) for a, b in permutations(LOADS, 2)}
     shares: dict[str, dict[str, list[float]]] = {m: {pair: [] for pair in pairs} for m in METHODS}
-    for record in (record for piece in results.values() for record in piece):
+    for record in (record for job in results.values() for record in job):
         (trained,) = set(LOADS) - set(record["by_condition"])
         for tested, accuracy in record["by_condition"].items():
             shares[record["row"]][f"{trained} to {tested}"].append(accuracy)
@@ -69,6 +69,6 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         source=comparison.credit(setup.cwru),
         scope=f"{windows} windows of each recording. Repeats: {ours}, and {theirs} for the papers' "
         f"methods. {'' if setup.budget == 'full' else contenders.SMALLER}".strip(),
-        sections=[Section("Results", [summary, protocol, contenders.ABOUT, by_pair])],
+        sections=[Chapter("Results", [summary, protocol, contenders.ABOUT, by_pair])],
         extra={"methods": {m: {"accuracy": float(means[m].mean())} for m in METHODS}},
     )

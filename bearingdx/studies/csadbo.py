@@ -5,16 +5,16 @@ from typing import Any
 
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study import figures as draw
-from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.studies import comparison
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED, UNTUNED
 from bearingdx.studies.published import PublishedProtocol
-from bearingdx.studies.setup import Piece, Setup
+from bearingdx.studies.setup import Job, Setup
 from bearingdx.studies.trials import (
     LEAK_FREE,
     LEAKING,
     Records,
-    Row,
+    Variant,
     below,
     gather,
     plan_trials,
@@ -54,25 +54,25 @@ def _network(filters: list[int], units: list[int], rate: float) -> tuple[str, ..
     return ("tune=null", *(f"classifier.{name}={value}" for name, value in options.items()))
 
 
-def _searched_by(optimiser: str) -> Row:
+def _searched_by(optimiser: str) -> Variant:
     overrides = (f"optimise.optimiser={optimiser}", f"tune.optimiser={optimiser}")
     shown = optimiser == "csadbo"
-    return Row(f"{optimiser.upper()}-VMD-CNN-BiLSTM", overrides, pictured=shown, mapped=shown)
+    return Variant(f"{optimiser.upper()}-VMD-CNN-BiLSTM", overrides, pictured=shown, mapped=shown)
 
 
 _INITIAL = _network([8, 16], [10, 10], 0.1)
 TABLE_4 = {
-    Row("0: initial (8, 16; 10, 10; 0.1)", _INITIAL, mapped=True): 93.0,
-    Row("1: filters 12, 19", _network([12, 19], [10, 10], 0.1)): 94.6,
-    Row("2: units 80, 55", _network([8, 16], [80, 55], 0.1)): 98.2,
-    Row("3: rate 0.0238", _network([8, 16], [10, 10], 0.0238)): 96.3,
-    Row("4: all three", _network([12, 19], [80, 55], 0.0238)): 99.6,
+    Variant("0: initial (8, 16; 10, 10; 0.1)", _INITIAL, mapped=True): 93.0,
+    Variant("1: filters 12, 19", _network([12, 19], [10, 10], 0.1)): 94.6,
+    Variant("2: units 80, 55", _network([8, 16], [80, 55], 0.1)): 98.2,
+    Variant("3: rate 0.0238", _network([8, 16], [10, 10], 0.0238)): 96.3,
+    Variant("4: all three", _network([12, 19], [80, 55], 0.0238)): 99.6,
 }
-RAW = Row("CNN-BiLSTM", (*UNDECOMPOSED, *_INITIAL), mapped=True)
-UNTUNED_VMD = Row("VMD-CNN-BiLSTM", (*FIXED, *_INITIAL), mapped=True)
+RAW = Variant("CNN-BiLSTM", (*UNDECOMPOSED, *_INITIAL), mapped=True)
+UNTUNED_VMD = Variant("VMD-CNN-BiLSTM", (*FIXED, *_INITIAL), mapped=True)
 PROPOSED = _searched_by("csadbo")
 TABLE_5 = {
-    Row("CNN-LSTM", (*RAW.overrides, "classifier.name=cnn-lstm")): 85.3,
+    Variant("CNN-LSTM", (*RAW.overrides, "classifier.name=cnn-lstm")): 85.3,
     RAW: 86.8,
     UNTUNED_VMD: 93.0,
     _searched_by("gwo"): 95.7,
@@ -83,7 +83,7 @@ TABLE_5 = {
 CHAINS = [[PROPOSED, *TABLE_4], list(TABLE_5)[:3], *([row] for row in list(TABLE_5)[3:-1])]
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     repeats, cuts, _ = BUDGETS[setup.budget]
     protocols = {LEAK_FREE: None, LEAKING: PROTOCOL}
     return plan_trials(vary_params(setup.cwru, cuts), METHOD, CHAINS, protocols, repeats)
@@ -105,10 +105,10 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         "Bearing Fault Diagnosis Model Based on Improved Dung Beetle Optimizer Algorithm.",
         scope=scope,
         sections=[
-            Section("Accuracy", [*tables, _network_table(records)]),
+            Chapter("Accuracy", [*tables, _network_table(records)]),
             comparison.explain_protocols(comparison.CWRU_LEAKS, records),
-            Section(f"The search for {EXAMPLE}", [_search_table(records), *_search(records)]),
-            Section("t-SNE of the test windows", list(_maps(records))),
+            Chapter(f"The search for {EXAMPLE}", [_search_table(records), *_search(records)]),
+            Chapter("t-SNE of the test windows", list(_maps(records))),
             comparison.list_overrides(METHOD, cuts, CHAINS),
         ],
     )

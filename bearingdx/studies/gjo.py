@@ -10,18 +10,18 @@ from bearingdx.decomposition.bank import Setting
 from bearingdx.decomposition.selection import choose_modes
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study import figures as draw
-from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal.indicators import correlation, kurtosis
 from bearingdx.signal.noise import add_noise
 from bearingdx.studies import comparison
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED
 from bearingdx.studies.published import PublishedProtocol
-from bearingdx.studies.setup import Piece, Setup
+from bearingdx.studies.setup import Job, Setup
 from bearingdx.studies.trials import (
     LEAK_FREE,
     LEAKING,
     Records,
-    Row,
+    Variant,
     below,
     gather,
     plan_trials,
@@ -52,8 +52,8 @@ BUDGETS = {
 }
 
 _REBUILT = "decompose.statistics={name: waveform}"
-PROPOSED = Row("GJO-VMD, features, CNN-SVM", snr_db=SNR_DB, pictured=True)
-NO_VMD = Row("The same features, no VMD", ("optimise=null",))
+PROPOSED = Variant("GJO-VMD, features, CNN-SVM", snr_db=SNR_DB, pictured=True)
+NO_VMD = Variant("The same features, no VMD", ("optimise=null",))
 _PER_WINDOW = "modes_chosen_per_window"
 # Each baseline's classifier, and what it reads.
 BASELINES = {
@@ -66,7 +66,8 @@ BASELINES = {
     "GJO-VMD-CNN-SVM": ("cnn-svm", (_REBUILT,)),
 }
 RIVALS = [
-    Row(name.upper(), (f"optimise.optimiser={name}",), until="optimise") for name in ("gwo", "pso")
+    Variant(name.upper(), (f"optimise.optimiser={name}",), until="optimise")
+    for name in ("gwo", "pso")
 ]
 TABLE_1 = {
     "healthy": (10, 1847),
@@ -90,9 +91,9 @@ TABLE_4 = {
 }
 
 
-def _chains(epochs: int) -> list[list[Row]]:
+def _chains(epochs: int) -> list[list[Variant]]:
     rows = [
-        Row(name, (*reads, f"classifier={{name: {classifier}, epochs: {epochs}}}"))
+        Variant(name, (*reads, f"classifier={{name: {classifier}, epochs: {epochs}}}"))
         for name, (classifier, reads) in BASELINES.items()
     ]
     return [[PROPOSED, rows[-1], *RIVALS], rows[:4], rows[4:-1]]
@@ -102,7 +103,7 @@ def _noisy(snr_db: float) -> str:
     return f"noise_trained_at_{snr_db}_dB"
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     repeats, cuts, epochs, _ = BUDGETS[setup.budget]
     base = vary_params(setup.cwru, cuts)
     protocols = {LEAK_FREE: None, LEAKING: PROTOCOL}
@@ -110,7 +111,7 @@ def plan(setup: Setup) -> dict[str, Piece]:
     variants[_PER_WINDOW] = replace(PROTOCOL, modes_per_class=False)
     return {
         **plan_trials(base, METHOD, _chains(epochs), protocols, repeats),
-        **plan_trials(base, METHOD, [[Row(PROPOSED.name)]], variants, repeats),
+        **plan_trials(base, METHOD, [[Variant(PROPOSED.name)]], variants, repeats),
         **plan_trials(base, METHOD, [[NO_VMD]], protocols, repeats),
     }
 
@@ -137,18 +138,18 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         "on Optimized VMD Combining Signal Features and Improved CNN. Its other rig is not public.",
         scope=scope,
         sections=[
-            Section("Accuracy", [*tables, _ablation(records)]),
+            Chapter("Accuracy", [*tables, _ablation(records)]),
             comparison.explain_protocols(comparison.CWRU_LEAKS, records),
-            Section("The search", [settings, *_rivals(records)]),
-            Section(f"The modes of {EXAMPLE}", list(_modes(records))),
-            Section("Under noise", list(_noise(records))),
+            Chapter("The search", [settings, *_rivals(records)]),
+            Chapter(f"The modes of {EXAMPLE}", list(_modes(records))),
+            Chapter("Under noise", list(_noise(records))),
             comparison.list_overrides(METHOD, cuts, [*_chains(epochs), [NO_VMD]]),
         ],
     )
 
 
 def _ablation(records: Records) -> Table:
-    def cell(protocol: str, row: Row) -> Cell:
+    def cell(protocol: str, row: Variant) -> Cell:
         return Cell.shares(map(comparison.ACCURACY, records[protocol, row.name]))
 
     rows = {

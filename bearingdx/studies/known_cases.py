@@ -37,7 +37,7 @@ class Case:
     group: str
     name: str
     truth: str
-    """``healthy``, ``stopped``, ``unclear``, or the faulty parts joined by +."""
+    """``healthy``, ``stopped``, ``unclear``, or the faulty components joined by +."""
     path: Path
     grade: str = ""
     """Smith and Randall's: Y clearly diagnosable, P probably or potentially, N not."""
@@ -64,7 +64,7 @@ def find_cases(folder: Path) -> list[Case]:
     return list(cases.values())
 
 
-def _recognise(path: Path, entries: dict[str, cwru.Entry]) -> Case | None:
+def _recognise(path: Path, entries: dict[str, cwru.CwruFile]) -> Case | None:
     if entry := entries.get(path.name.lower()):
         return Case(f"cwru_{entry.end or 'healthy'}", entry.name, entry.fault, path, entry.grade)
     if match := re.fullmatch(r"(Inner|Outer)RaceFault_vload_\d\.mat", path.name):
@@ -79,7 +79,7 @@ def _recognise(path: Path, entries: dict[str, cwru.Entry]) -> Case | None:
 
 
 def simulate(state: str, seeds: range) -> Iterator[Recording]:
-    """``state`` is noise, noise with shaft harmonics, or parts joined by +.
+    """``state`` is noise, noise with shaft harmonics, or components joined by +.
 
     The speed that each states is up to 3 % off.
     """

@@ -5,70 +5,73 @@ from itertools import combinations, groupby
 from pathlib import Path
 from typing import Any
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.datasets.source import source_folder
 from bearingdx.diagnosis.label_free import diagnose
-from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
 from bearingdx.signal.recording import Recording
 from bearingdx.studies.contenders import FIRST_SEED
 from bearingdx.studies.known_cases import Case, find_cases, simulate
-from bearingdx.studies.setup import Piece, Setup
+from bearingdx.studies.setup import Job, Setup
 from bearingdx.tasks.cache.stamp import hash_file
 
 DATASET = "cwru"
 NOISES = ("noise", "noise with shaft harmonics")
-COMPOUND = ("cage", *map("+".join, combinations(PARTS, 2)), "+".join(PARTS))
+COMPOUND = ("cage", *map("+".join, combinations(COMPONENTS, 2)), "+".join(COMPONENTS))
 # Signals of each noise, and of each simulated fault.
 BUDGETS = {"quick": (20, 2), "default": (500, 30), "full": (5000, 300)}
 _MODULES = ("bearingdx.diagnosis.label_free", "bearingdx.studies.known_cases")
 
-Outcome = dict[str, Any]
-Test = Callable[[Outcome], bool]
+Result = dict[str, Any]
+Test = Callable[[Result], bool]
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     noises, faults = BUDGETS[setup.budget]
-    pieces = {}
-    for state in (*NOISES, *PARTS[:3], *COMPOUND):
+    jobs = {}
+    for state in (*NOISES, *COMPONENTS[:3], *COMPOUND):
         count = noises if state in NOISES else faults
-        pieces[state] = Piece(_run_simulated, (state, count), [state, count, FIRST_SEED], _MODULES)
+        jobs[state] = Job(_run_simulated, (state, count), [state, count, FIRST_SEED], _MODULES)
     if source := setup.real and dict(setup.real.dataset)["source"]:
         cases = find_cases(source_folder(Path(), source, "public"))
         for group, own in groupby(sorted(cases, key=lambda c: c.group), lambda c: c.group):
             files = list(own)
             recipe = [[case.name, hash_file(case.path)] for case in files]
-            pieces[group] = Piece(_run_real, (files,), recipe, _MODULES)
-    return pieces
+            jobs[group] = Job(_run_real, (files,), recipe, _MODULES)
+    return jobs
 
 
-def _run_real(_: Path, cases: Sequence[Case]) -> list[Outcome]:
+def _run_real(_: Path, cases: Sequence[Case]) -> list[Result]:
     return [
         _outcome(case.read(), case.group, case.truth) | {"name": case.name, "grade": case.grade}
         for case in cases
     ]
 
 
-def _run_simulated(_: Path, state: str, count: int) -> list[Outcome]:
+def _run_simulated(_: Path, state: str, count: int) -> list[Result]:
     seeds = range(FIRST_SEED, FIRST_SEED + count)
     return [_outcome(each, "simulated", state) for each in simulate(state, seeds)]
 
 
-def _outcome(recording: Recording, group: str, truth: str) -> Outcome:
+def _outcome(recording: Recording, group: str, truth: str) -> Result:
     found = diagnose(recording)
     said = {"verdict": found.verdict, "faults": found.faults, "reason": found.reason}
     return {"group": group, "truth": truth, "grade": "", **said}
 
 
-def _exactly(outcome: Outcome) -> bool:
+def _exactly(outcome: Result) -> bool:
     return set(outcome["faults"]) == set(outcome["truth"].split("+"))
 
 
 _COUNTS: dict[str, tuple[str, Test]] = {
     "files": ("Signals", lambda o: True),
-    "right_first": ("Right part first", lambda o: any(f in o["truth"] for f in o["faults"][:1])),
-    "exactly": ("All parts and no other", _exactly),
+    "right_first": (
+        "Right component first",
+        lambda o: any(f in o["truth"] for f in o["faults"][:1]),
+    ),
+    "exactly": ("All components and no other", _exactly),
     "wrong_first": (
-        "Wrong part first",
+        "Wrong component first",
         lambda o: any(f not in o["truth"] for f in o["faults"][:1]),
     ),
     "healthy": ("Called healthy", lambda o: o["verdict"] == "healthy"),
@@ -87,17 +90,17 @@ _REAL: dict[str, Test] = {
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
-    outcomes = [outcome for piece in results.values() for outcome in piece]
+    outcomes = [outcome for job in results.values() for outcome in job]
     real = [outcome for outcome in outcomes if outcome["group"] != "simulated"]
-    made = {state: results[state] for state in (*NOISES, *PARTS[:3], *COMPOUND)}
+    made = {state: results[state] for state in (*NOISES, *COMPONENTS[:3], *COMPOUND)}
     made["Cage and compound, together"] = [each for state in COMPOUND for each in results[state]]
-    sections = [Section("Simulated signals", [_tally("simulated", "Simulated signals", made)])]
+    sections = [Chapter("Simulated signals", [_tally("simulated", "Simulated signals", made)])]
     if real:
         rows = {name: list(filter(test, real)) for name, test in _REAL.items()}
         each = Table(
             "files",
             "Each recording",
-            {"truth": "Known state", "verdict": "Verdict", "faults": "Parts", "reason": "Why"},
+            {"truth": "Known state", "verdict": "Verdict", "faults": "Components", "reason": "Why"},
             {
                 o["name"]: [
                     *(Cell(o[key], o[key]) for key in ("truth", "verdict")),
@@ -113,7 +116,7 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
             "design was fixed; all others shaped it. The XJTU-SY states are model-labelled."
         )
         table = _tally("real", "Public recordings", rows)
-        sections.insert(0, Section("Public recordings", [table, about, each]))
+        sections.insert(0, Chapter("Public recordings", [table, about, each]))
     noises, faults = BUDGETS[setup.budget]
     return StudyReport(
         title="Diagnosis without labels",
@@ -128,7 +131,7 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
     )
 
 
-def _tally(key: str, title: str, rows: Mapping[str, Sequence[Outcome]]) -> Table:
+def _tally(key: str, title: str, rows: Mapping[str, Sequence[Result]]) -> Table:
     counts = {
         name: [sum(map(test, own)) for _, test in _COUNTS.values()]
         for name, own in rows.items()

@@ -11,12 +11,12 @@ from bearingdx.optimisers import OPTIMISERS
 from bearingdx.optimisers.functions import FUNCTIONS
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study import figures as draw
-from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal import Array
 from bearingdx.studies import comparison
 from bearingdx.studies.function_runs import iterations_within, run_function
-from bearingdx.studies.setup import Piece, Setup
-from bearingdx.studies.trials import LEAK_FREE, Row, gather, plan_trials
+from bearingdx.studies.setup import Job, Setup
+from bearingdx.studies.trials import LEAK_FREE, Variant, gather, plan_trials
 
 DATASET = "cwru"
 METHOD = "csadbo-cnn-bilstm"
@@ -50,10 +50,10 @@ def _title(name: str, place: str, size: tuple[int, int]) -> str:
     return f"{name} {place}, {size[0]} x {size[1]}"
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     runs, sizes, repeats, (population, iterations), _ = BUDGETS[setup.budget]
     rows = [
-        Row(
+        Variant(
             name,
             (
                 f"optimise.optimiser={name}",
@@ -66,14 +66,14 @@ def plan(setup: Setup) -> dict[str, Piece]:
         for name in OPTIMISERS
     ]
     base = setup.real or vary_params(setup.simulated, ["dataset.bearings=1", "dataset.rpm=[1800]"])
-    pieces = plan_trials(base, METHOD, [rows], {LEAK_FREE: None}, repeats)
+    jobs = plan_trials(base, METHOD, [rows], {LEAK_FREE: None}, repeats)
     modules = {run_function.__module__, *(OPTIMISERS[n].partition(":")[0] for n in CONTENDERS)}
     for size, name, place in product(sizes, FUNCTIONS, PLACES):
         arguments = (name, place == "shifted", CONTENDERS, *size, runs)
-        pieces[_title(name, place, size)] = Piece(
+        jobs[_title(name, place, size)] = Job(
             run_function, arguments, recipe=arguments, modules=tuple(sorted(modules))
         )
-    return pieces
+    return jobs
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
@@ -85,8 +85,8 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
             for name in FUNCTIONS
         }
         label = "{}x{}".format(*size)
-        summaries.append(Section(f"Ranks at {label}", list(_ranks(outcomes, label))))
-        details.append(Section(f"Each function at {label}", list(_functions(outcomes, label))))
+        summaries.append(Chapter(f"Ranks at {label}", list(_ranks(outcomes, label))))
+        details.append(Chapter(f"Each function at {label}", list(_functions(outcomes, label))))
     where = "CWRU" if setup.real else "simulated data; --source uses CWRU"
     settings = _settings(list(results.values())[:repeats], where)
     return StudyReport(
@@ -94,7 +94,7 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         source="The functions are those of Yao, Liu and Lin (1999). "
         + comparison.credit(setup.real or setup.simulated),
         scope=scope,
-        sections=[*summaries, Section("The search for (K, alpha)", list(settings)), *details],
+        sections=[*summaries, Chapter("The search for (K, alpha)", list(settings)), *details],
         simulated=not setup.real,
     )
 

@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from bearingdx.decomposition.options import Selection
-from bearingdx.segmentation import PARTS
+from bearingdx.segmentation import SUBSETS
 from bearingdx.signal.noise import derive_seed
 from bearingdx.tasks import decompose, evaluate, ingest, optimise, train
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,18 +59,18 @@ class PublishedProtocol:
                 self._features,
                 (*decompose.STAGE.params, "method.{method}.features"),
                 (_WINDOWS, _SEARCHES),
-                parts=decompose.STAGE.parts,
+                plugins=decompose.STAGE.plugins,
             ),
             Stage(
                 "evaluate@{method}",
                 self._evaluate,
                 ("seed", "method.{method}", "evaluate"),
                 (_WINDOWS, _SEARCHES, "data/features/{method}"),
-                parts=train.STAGE.parts,
+                plugins=train.STAGE.plugins,
             ),
         )
 
-    def _segment(self, job: Job) -> None:
+    def _segment(self, run: StageRun) -> None:
         """One recording of each class, cut from its start at whatever rate it has."""
         import numpy as np
         import pandas as pd
@@ -79,12 +79,12 @@ class PublishedProtocol:
         from bearingdx.segmentation.windows import cut
         from bearingdx.signal.noise import add_noise
 
-        options, seed = job.params.segment, job.params.seed
+        options, seed = run.params.segment, run.params.seed
         count = 1 if self.one_window else options.windows_per_recording
-        recordings = pd.read_parquet(job.input("data/ingest/recordings.parquet"))
+        recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
         tables, windows = [], []
         for row in recordings.groupby("label").sample(random_state=seed).itertuples():
-            signal = np.load(job.input(f"data/ingest/{row.signal}"))
+            signal = np.load(run.input(f"data/ingest/{row.signal}"))
             if (room := signal.size - options.window) < count or not np.isfinite(signal).all():
                 raise InputError(f"{row.recording}: too short for {count} windows, or holds NaN")
             if self.snr_db is not None:
@@ -94,19 +94,19 @@ class PublishedProtocol:
             windows.append(cut(signal, starts, options.window).astype(np.float32))
             names = {"recording": row.recording, "label": row.label, "block": row.recording}
             tables.append(pd.DataFrame({**names, "start": starts}))
-        pd.concat(tables, ignore_index=True).to_parquet(job.output("train/windows.parquet"))
-        np.save(job.output("train/windows.npy"), np.concatenate(windows))
-        job.write_json("windowing.json", {"band": {"fs": float(recordings.fs.min())}})
+        pd.concat(tables, ignore_index=True).to_parquet(run.output("train/windows.parquet"))
+        np.save(run.output("train/windows.npy"), np.concatenate(windows))
+        run.write_json("windowing.json", {"band": {"fs": float(recordings.fs.min())}})
 
-    def _features(self, job: Job) -> None:
+    def _features(self, run: StageRun) -> None:
         import numpy as np
 
         from bearingdx.features.table import FeatureTable
 
-        identity, windows = _read_windows(job)
+        identity, windows = _read_windows(run)
         measured = [
             extractor.columns(windows[rows])
-            for rows, extractor in self._by_class(job, identity.label)
+            for rows, extractor in self._by_class(run, identity.label)
         ]
         # Each class has its own setting, so the columns line up by place and not by name.
         places = zip(*(each.values() for each in measured), strict=True)
@@ -115,12 +115,12 @@ class PublishedProtocol:
         # Every group counts as a sample, and is told from its window's others by its start.
         groups = table.identity.groupby(["recording", "start"]).cumcount()
         samples = table.identity.assign(start=table.identity.start + groups.to_numpy())
-        for part, rows in zip(PARTS, self.split(table.labels, job.params.seed), strict=True):
+        for subset, rows in zip(SUBSETS, self.split(table.labels, run.params.seed), strict=True):
             own = {name: values[rows] for name, values in columns.items()}
-            FeatureTable(samples.iloc[rows], own).write(job.output(f"{part}.parquet"))
+            FeatureTable(samples.iloc[rows], own).write(run.output(f"{subset}.parquet"))
 
     def split(self, labels: "Array", seed: int) -> tuple["Array", ...]:
-        """The rows of each part, drawn at random within each class, in their original order."""
+        """The rows of each subset, drawn at random within each class, in their original order."""
         import numpy as np
 
         rng, ranks = np.random.default_rng(derive_seed(seed, "split")), np.empty(len(labels))
@@ -129,35 +129,35 @@ class PublishedProtocol:
             ranks[own] = (rng.permutation(own.sum()) + 0.5) / own.sum()
         test, held_out = ranks < self.test, ranks < self.test + (self.validation or 0)
         validation = held_out & ~test if self.validation else test
-        return tuple(np.flatnonzero(part) for part in (~held_out, validation, test))
+        return tuple(np.flatnonzero(subset) for subset in (~held_out, validation, test))
 
-    def _evaluate(self, job: Job) -> None:
+    def _evaluate(self, run: StageRun) -> None:
         from bearingdx.features.table import FeatureTable
 
-        _, classifier = train.fit(job, settings=1)
-        test = FeatureTable.read(job.input("data/features/{method}/test.parquet")).identity
-        identity, windows = _read_windows(job)
+        _, classifier = train.fit(run, settings=1)
+        test = FeatureTable.read(run.input("data/features/{method}/test.parquet")).identity
+        identity, windows = _read_windows(run)
         rows = test.merge(identity.reset_index(), on=["recording", "start"])["index"].to_numpy()
-        evaluate.assess(job, classifier, windows[rows], self._by_class(job, test.label))
+        evaluate.assess(run, classifier, windows[rows], self._by_class(run, test.label))
 
-    def _by_class(self, job: Job, labels: "pd.Series") -> list[tuple[slice, "Extractor"]]:
+    def _by_class(self, run: StageRun, labels: "pd.Series") -> list[tuple[slice, "Extractor"]]:
         """The rows of each class, which are consecutive, and that class's own extractor."""
         import numpy as np
 
         from bearingdx.decomposition.bank import make_bank
         from bearingdx.features.extractor import Extractor
 
-        method, searches = job.method, job.read_json(f"{_SEARCHES}/searches.json")
+        method, searches = run.method, run.read_json(f"{_SEARCHES}/searches.json")
         undecomposed = Extractor((), method.vmd, method.decompose, method.features)
         own = {}
-        with np.load(job.input(f"{_SEARCHES}/examples.npz")) as examples:
+        with np.load(run.input(f"{_SEARCHES}/examples.npz")) as examples:
             for (label, search), example in zip(searches.items(), examples.values(), strict=True):
-                parts = method.decompose
+                options = method.decompose
                 if self.modes_per_class:
-                    fixed = SameModes.as_for(example, parts.selection)
-                    parts = parts.model_copy(update={"selection": fixed})
+                    fixed = SameModes.as_for(example, options.selection)
+                    options = options.model_copy(update={"selection": fixed})
                 bank = make_bank(search["settings"][-1:])
-                own[label] = replace(undecomposed, bank=bank, decompose=parts)
+                own[label] = replace(undecomposed, bank=bank, decompose=options)
         return [
             (slice(rows[0], rows[-1] + 1), own.get(label, undecomposed))
             for label, rows in labels.groupby(labels, sort=False).indices.items()
@@ -165,7 +165,7 @@ class PublishedProtocol:
 
 
 class SameModes(Selection):
-    """Keeps the modes at the same places in every window. It is no part of ``params.yaml``."""
+    """Keeps the modes at the same places in every window. ``params.yaml`` cannot name it."""
 
     name: str = "same-modes"
     weights: list[list[float]]
@@ -190,9 +190,9 @@ class SameModes(Selection):
         return (self.weights @ modes).astype(modes.dtype)
 
 
-def _read_windows(job: Job) -> tuple["pd.DataFrame", "Array"]:
+def _read_windows(run: StageRun) -> tuple["pd.DataFrame", "Array"]:
     import numpy as np
     import pandas as pd
 
-    identity = pd.read_parquet(job.input(f"{_WINDOWS}/windows.parquet"))
-    return identity, np.load(job.input(f"{_WINDOWS}/windows.npy"))
+    identity = pd.read_parquet(run.input(f"{_WINDOWS}/windows.parquet"))
+    return identity, np.load(run.input(f"{_WINDOWS}/windows.npy"))

@@ -1,10 +1,10 @@
-"""What a study is given, and the pieces of work that it asks for."""
+"""What a study is given, and the jobs that it asks for."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bearingdx.options import Part
+from bearingdx.options import Plugin
 from bearingdx.params.file import draft_params
 from bearingdx.params.workspace import Params
 
@@ -26,8 +26,8 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A call that a worker makes, and that is not made again once its result is on record."""
+class Job:
+    """A call that a worker makes, and whose result is cached."""
 
     function: Callable[..., Any]
     """Takes a path for a folder of its own, then ``arguments``. Returns what JSON can hold."""
@@ -36,4 +36,4 @@ class Piece:
     """What the result depends on, other than the recordings and the code."""
     modules: tuple[str, ...]
     """The code, apart from the function's own module."""
-    dataset: Part | None = None
+    dataset: Plugin | None = None

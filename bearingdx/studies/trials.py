@@ -15,7 +15,7 @@ from bearingdx.params.file import vary_params
 from bearingdx.params.workspace import ClusterOptions, Params
 from bearingdx.segmentation.options import SegmentOptions
 from bearingdx.studies.published import PublishedProtocol
-from bearingdx.studies.setup import Piece
+from bearingdx.studies.setup import Job
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.graph import DECLARED, stages_for
 from bearingdx.tasks.stage import Stage
@@ -30,7 +30,7 @@ Records = dict[tuple[str, str], list[Record]]
 
 
 @dataclass(frozen=True)
-class Row:
+class Variant:
     """A variant of a method."""
 
     name: str
@@ -49,7 +49,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Trial:
-    row: Row
+    row: Variant
     params: Params
     protocol: PublishedProtocol | None
 
@@ -61,33 +61,33 @@ class Trial:
 
     def modules(self) -> Iterator[str]:
         for stage in stages_for(self.params.methods, self.declared):
-            yield stage.run.__module__
-            yield from (each.partition(":")[0] for each in stage.parts(self.params, stage.method))
+            yield stage.compute.__module__
+            yield from (each.partition(":")[0] for each in stage.plugins(self.params, stage.method))
 
 
 def plan_trials(
     base: Params,
     method: str,
-    chains: Sequence[Sequence[Row]],
+    chains: Sequence[Sequence[Variant]],
     protocols: Mapping[str, PublishedProtocol | None],
     repeats: int,
-) -> dict[str, Piece]:
-    """A piece per repeat, protocol and chain. Each repeat has its own seed and test block.
+) -> dict[str, Job]:
+    """A job per repeat, protocol and chain. Each repeat has its own seed and test block.
 
     A chain's rows take turns in one workspace, so each reruns only the stages that it changes.
     """
-    pieces = {}
+    jobs = {}
     for repeat, (name, protocol), chain in product(range(repeats), protocols.items(), chains):
         trials = [Trial(row, _vary(base, method, row, protocol, repeat), protocol) for row in chain]
-        pieces[f"{chain[0].name}, {name.replace('_', ' ')}, repeat {repeat + 1}"] = piece_of(
+        jobs[f"{chain[0].name}, {name.replace('_', ' ')}, repeat {repeat + 1}"] = job_of(
             name, trials
         )
-    return pieces
+    return jobs
 
 
-def piece_of(protocol: str, trials: Sequence[Trial]) -> Piece:
+def job_of(protocol: str, trials: Sequence[Trial]) -> Job:
     """Trials that share a protocol and a data set, and take turns in one workspace."""
-    return Piece(
+    return Job(
         run_trials,
         (protocol, trials),
         recipe=[protocol, *([repr(t.protocol), repr(t.row), _essence(t.params)] for t in trials)],
@@ -102,7 +102,7 @@ def below(method: str, overrides: Iterable[str]) -> list[str]:
 
 def gather(results: Iterable[list[Record]]) -> Records:
     records = defaultdict(list)
-    for record in (record for piece in results for record in piece):
+    for record in (record for job in results for record in job):
         records[record["protocol"], record["row"]].append(record)
     return dict(records)
 
@@ -110,7 +110,7 @@ def gather(results: Iterable[list[Record]]) -> Records:
 def run_trials(folder: Path, protocol: str, trials: Sequence[Trial]) -> list[Record]:
     folder.mkdir(parents=True)
     records = []
-    # The pieces are what runs in parallel.
+    # The jobs are what runs in parallel.
     with Cluster(ClusterOptions(workers=1)) as cluster:
         for trial in trials:
             runner = Runner(Workspace(folder, trial.params), declared=trial.declared)
@@ -121,7 +121,7 @@ def run_trials(folder: Path, protocol: str, trials: Sequence[Trial]) -> list[Rec
 
 
 def _vary(
-    base: Params, method: str, row: Row, protocol: PublishedProtocol | None, repeat: int
+    base: Params, method: str, row: Variant, protocol: PublishedProtocol | None, repeat: int
 ) -> Params:
     last_block = SegmentOptions().test_block
     shared = [

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from bearingdx.params.file import vary_params
-from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
 from bearingdx.signal.noise import derive_seed
 from bearingdx.studies import comparison, contenders
 from bearingdx.studies.contenders import FIRST_SEED, OURS, PAPERS, PLAIN
-from bearingdx.studies.setup import Piece, Setup
-from bearingdx.studies.trials import LEAK_FREE, piece_of
+from bearingdx.studies.setup import Job, Setup
+from bearingdx.studies.trials import LEAK_FREE, job_of
 
 DATASET = "cwru"
 FAULTS = ("inner", "outer", "ball")
@@ -49,24 +49,24 @@ def splits() -> Iterator[tuple[int, list[str]]]:
         yield from ((seed, [*faulty, healthy]) for healthy in ("healthy", "fan_healthy"))
 
 
-def plan(setup: Setup) -> dict[str, Piece]:
+def plan(setup: Setup) -> dict[str, Job]:
     windows, ours, theirs = BUDGETS[setup.budget]
     fewer = ["dataset.loads=[0]"] if setup.budget == "quick" else []
     base = vary_params(setup.cwru, [*_DATA, f"segment.windows_per_recording={windows}", *fewer])
-    pieces = {}
+    jobs = {}
     for number, (seed, groups) in enumerate(islice(splits(), ours), start=1):
         chains = {"fault": (OURS, PLAIN), **dict.fromkeys(FAULTS * (number <= theirs), PAPERS)}
         for label, methods in chains.items():
             own = [f"seed={seed}", f"segment.test_groups={groups}", f"dataset.label_by={label}"]
             trials = [contenders.trial(base, each, own, budget=setup.budget) for each in methods]
-            pieces[f"split {number}, by {label}"] = piece_of(LEAK_FREE, trials)
-    return pieces
+            jobs[f"split {number}, by {label}"] = job_of(LEAK_FREE, trials)
+    return jobs
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
     windows, ours, theirs = BUDGETS[setup.budget]
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for record in (record for piece in results.values() for record in piece):
+    for record in (record for job in results.values() for record in job):
         for fault in record["auroc"].keys() & FAULTS:
             found[record["row"]][fault].append(record["auroc"][fault])
     areas = {method: np.array([own[fault] for fault in FAULTS]) for method, own in found.items()}
@@ -94,7 +94,7 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         scope=f"{ours} of the protocol's 100 splits, and {theirs} for the papers' methods, with "
         f"{windows} windows of each signal{' at one load' * (setup.budget == 'quick')}. "
         f"{'' if setup.budget == 'full' else contenders.SMALLER}".strip(),
-        sections=[Section("Results", items)],
+        sections=[Chapter("Results", items)],
         extra={
             "methods": {
                 method: {

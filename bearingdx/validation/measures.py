@@ -36,25 +36,25 @@ def relative_levels(windows: pd.DataFrame) -> pd.Series:
 
 
 def shared_samples(windows: pd.DataFrame, length: int, reach: int) -> int:
-    """The most samples that two windows of one recording, in different parts, have in common.
+    """The most samples that two windows of one recording, in different subsets, have in common.
 
     A window also holds a trace of what the filters drew in from ``reach`` samples on either side.
     """
     ordered = windows.sort_values("start")
-    parts, starts = ordered.part.to_numpy(), ordered.start.to_numpy()
+    subsets, starts = ordered.subset.to_numpy(), ordered.start.to_numpy()
     overlaps = length + 2 * reach - np.diff(starts)
-    return int(overlaps[parts[1:] != parts[:-1]].max(initial=0))
+    return int(overlaps[subsets[1:] != subsets[:-1]].max(initial=0))
 
 
 def count_classes(
     recordings: pd.DataFrame, windows: pd.DataFrame, subsets: Sequence[str]
 ) -> pd.DataFrame:
-    """A row per class and part, with its windows and how they compare with the largest class."""
+    """A row per class and subset, with its windows and how they compare with the largest class."""
     files = recordings.groupby("label").file.agg(lambda names: ", ".join(names[:3]))
-    index = pd.MultiIndex.from_product([files.index, subsets], names=["label", "part"])
-    counts = windows.groupby(["label", "part"]).size().reindex(index, fill_value=0)
+    index = pd.MultiIndex.from_product([files.index, subsets], names=["label", "subset"])
+    counts = windows.groupby(["label", "subset"]).size().reindex(index, fill_value=0)
     table = counts.rename("windows").reset_index()
-    largest = table.groupby("part").windows.transform("max")
+    largest = table.groupby("subset").windows.transform("max")
     return table.assign(
         file=table.label.map(files), classes=len(files), share=(table.windows / largest).fillna(1.0)
     )

@@ -29,7 +29,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Finding:
+class RuleResult:
     """How one rule fared. It passed if there are no complaints."""
 
     rule: str
@@ -53,7 +53,7 @@ def _rules() -> list[Rule]:
         Rule("not dead", "recordings", _between("range", least=1e-30),
              "the signal is constant or empty"),
         Rule("length", "recordings", ExpectColumnValuesToBeNull(column="too_short_for"),
-             "{samples} samples are too few for a window in its {too_short_for} part; "
+             "{samples} samples are too few for a window in its {too_short_for} subset; "
              "use a longer recording or a shorter segment.window"),
         Rule("rate", "recordings", _true("holds_band"),
              "at {fs:g} Hz it lacks part of the common band; lower segment.cutoff_hz"),
@@ -62,7 +62,7 @@ def _rules() -> list[Rule]:
         Rule("no duplicate recordings", "recordings", ExpectColumnValuesToBeNull(column="repeats"),
              "it holds the same samples as {repeats}"),
         Rule("no sample shared between splits", "recordings", _between("shared", most=0),
-             "windows in different parts share {shared} samples"),
+             "windows in different subsets share {shared} samples"),
         Rule("held-out groups stay whole", "recordings", _true("group_whole"),
              "its {split} is both in the test and outside it"),
         Rule("finite", "windows", _true("finite"), "a window holds NaN or infinity"),
@@ -71,7 +71,7 @@ def _rules() -> list[Rule]:
         Rule("at least two classes", "classes", _between("classes", least=2),
              "every recording is labelled {label}"),
         Rule("every class in every split", "classes", _between("windows", least=1),
-             "class {label} has no {part} window"),
+             "class {label} has no {subset} window"),
         Rule("clipping", "recordings", _between("clipped", most=2),
              "{clipped} samples lie at its extreme; the sensor may have saturated", stops=False),
         Rule("one bandwidth", "recordings", _true("same_band"),
@@ -80,7 +80,7 @@ def _rules() -> list[Rule]:
         Rule("as published", "recordings", _true("as_published"),
              "the file differs from the publisher's checksum", stops=False),
         Rule("balanced classes", "classes", _between("share", least=0.2),
-             "class {label} has only {windows} {part} windows; read macro F1, not accuracy",
+             "class {label} has only {windows} {subset} windows; read macro F1, not accuracy",
              stops=False),
         Rule("unit stated", "recordings", _true("unit_known"),
              "it states no unit, and is taken to be in the others'", stops=False),
@@ -97,7 +97,7 @@ def _rules() -> list[Rule]:
     ]  # fmt: skip
 
 
-def judge(tables: Mapping[str, pd.DataFrame]) -> list[Finding]:
+def judge(tables: Mapping[str, pd.DataFrame]) -> list[RuleResult]:
     """Run a suite over each of the tables recordings, windows and classes.
 
     Every table has a ``file`` column, with which each complaint begins.
@@ -126,11 +126,11 @@ def judge(tables: Mapping[str, pd.DataFrame]) -> list[Finding]:
                 f"{row['file']}: {rule.complaint.format(**row)}": None
                 for row in rows.to_dict("records")
             }
-            findings.append(Finding(rule.name, name, rule.stops, list(complaints)))
+            findings.append(RuleResult(rule.name, name, rule.stops, list(complaints)))
     return findings
 
 
-def stop_if_wrong(findings: list[Finding]) -> None:
+def stop_if_wrong(findings: list[RuleResult]) -> None:
     """Raise if a rule failed that would make the result wrong, naming each file and rule."""
     lines = [
         f"{complaint} [rule: {finding.rule}]"

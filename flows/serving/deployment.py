@@ -35,7 +35,7 @@ def run_deployment(
         query_seconds=min(settings.runner.poll_frequency, (second - first).total_seconds() / 2),
         prefetch_seconds=0,  # A run that is fetched early would hold the only slot while it waits.
         limit=None,  # Ticks beyond a limit here would queue up, instead of being dropped.
-        pause_on_shutdown=False,  # It would not if it were stopped while it starts.
+        pause_on_shutdown=False,  # `_pause` does it, also if the runner is stopped early.
     )
     deployment = runner.add_flow(
         flow.with_options(
@@ -92,7 +92,7 @@ def _pause(deployment: UUID) -> None:
 
 
 def _follow_the_runner(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
-    """In a run's own process: leave Ctrl-C to the runner, which cancels it, and die with that."""
+    """In a run's own process: ignore Ctrl-C, which the runner handles, and exit with the runner."""
     if parent := multiprocessing.parent_process():
         exit_after(parent.join)
         for number in _TERMINAL_SIGNALS:

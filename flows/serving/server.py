@@ -110,7 +110,7 @@ def _wait_until_ready(server: Popen[bytes], meanwhile: Iterable[str]) -> str:
 
 @contextmanager
 def _exiting_with(server: Popen[bytes]) -> Iterator[None]:
-    """Prefect would call a dead server for minutes, even to stop. Runs survive an abrupt end."""
+    """Exit at once if the server dies, or Prefect would keep calling it for minutes."""
     left = Event()
 
     def watch() -> None:

@@ -34,7 +34,7 @@ class Cluster(ExitStack):
     """Arrays go out and arrays come back; only the client touches the workspace."""
 
     def __init__(self, options: ClusterOptions, *, most_processes: int = 10) -> None:
-        """Each process loads torch, so no more start than a population can keep busy."""
+        """``most_processes`` caps the local processes, each of which loads torch."""
         super().__init__()
         self._options, self._most_processes = options, most_processes
         self._children: list[Popen[bytes]] = []
@@ -61,11 +61,11 @@ class Cluster(ExitStack):
 
     def connect(self) -> None:
         """Raise now, and not at the first call, if the user's cluster cannot do the work."""
-        _ = self._theirs
+        _ = self._remote
 
     def close(self) -> None:
         """The next call starts, or connects to, the cluster afresh."""
-        for name in ("_processes", "_threads", "_theirs"):
+        for name in ("_processes", "_threads", "_remote"):
             vars(self).pop(name, None)
         self._children.clear()
         super().close()
@@ -105,10 +105,10 @@ class Cluster(ExitStack):
     def _results(
         self, function: Callable[..., T], arguments: Iterable[tuple[Any, ...]], holds_gil: bool
     ) -> Iterator[T]:
-        theirs = self._theirs
-        client = theirs.client if theirs else self._processes if holds_gil else self._threads
-        submit = theirs.submit if theirs else client.submit
-        with theirs.naming_its_loss() if theirs else nullcontext():
+        remote = self._remote
+        client = remote.client if remote else self._processes if holds_gil else self._threads
+        submit = remote.submit if remote else client.submit
+        with remote.reporting_lost_scheduler() if remote else nullcontext():
             # Only so many calls are under way at once, so memory does not grow with the data set.
             limit = 8 * max(1, sum(client.nthreads().values()))
             pending: deque[Any] = deque()
@@ -138,8 +138,8 @@ class Cluster(ExitStack):
                     raise
                 # A result that is ready may be large, or on a worker that has just died.
                 seconds = 2 * seconds if future.done() else 1
-            if self._theirs:
-                self._theirs.check_workers()
+            if self._remote:
+                self._remote.check_workers()
             elif self._children and all(child.poll() is not None for child in self._children):
                 raise OSError("the local Dask workers were stopped, perhaps for lack of memory")
 
@@ -148,7 +148,7 @@ class Cluster(ExitStack):
         return self._start_local(n_workers=1, threads_per_worker=self._workers)
 
     @cached_property
-    def _theirs(self) -> "Remote | None":
+    def _remote(self) -> "Remote | None":
         if not self._options.scheduler:
             return None
         from bearingdx.tasks.cluster.remote import Remote

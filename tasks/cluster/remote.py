@@ -39,8 +39,8 @@ class Remote:
         self.check_workers()
 
     @contextmanager
-    def naming_its_loss(self) -> Iterator[None]:
-        """Without its scheduler, a client fails in as many ways as it has methods."""
+    def reporting_lost_scheduler(self) -> Iterator[None]:
+        """A client that has lost its scheduler raises many kinds of error; report them as one."""
         try:
             yield
         except Exception as error:

@@ -18,7 +18,7 @@ _ENTRY = "entry.json"
 _KEPT = {Path(each.path).name: each.path for each in (PAGE, METRICS)}
 
 
-class Entry(BaseModel, frozen=True):
+class KeptReport(BaseModel, frozen=True):
     format_version: Literal[1] = 1
     time: datetime
     params: dict[str, Any]
@@ -44,7 +44,7 @@ def _keep_report(root: Path, keep: int) -> None:
     entries = {folder: entry for _, folder in numbered if (entry := _read(folder))}
     if not entries or [*entries.values()][-1].hashes != hashes:
         written = int((root / STAGE.folder / STAMP).stat().st_mtime)
-        entry = Entry(
+        entry = KeptReport(
             time=datetime.fromtimestamp(written, UTC), params=stamp.recipe.params, hashes=hashes
         )
         # The number gives the order, since a clock can be set back.
@@ -64,14 +64,14 @@ def _numbered(history: Path) -> list[tuple[int, Path]]:
     return sorted((int(match[1]), history / match[0]) for match in matches if match)
 
 
-def _read(folder: Path) -> Entry | None:
+def _read(folder: Path) -> KeptReport | None:
     try:
-        return Entry.model_validate_json((folder / _ENTRY).read_bytes())
+        return KeptReport.model_validate_json((folder / _ENTRY).read_bytes())
     except (OSError, ValidationError):
         return None
 
 
-def _write(root: Path, folder: Path, entry: Entry) -> None:
+def _write(root: Path, folder: Path, entry: KeptReport) -> None:
     draft = folder.with_name(".new")
     draft.mkdir(parents=True, exist_ok=True)
     for name, path in _KEPT.items():

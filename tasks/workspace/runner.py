@@ -9,13 +9,13 @@ from functools import reduce
 from typing import Any, Literal
 
 from bearingdx.errors import InputError, UnavailableError, suggest
-from bearingdx.options import Part
+from bearingdx.options import Plugin
 from bearingdx.tasks.cache.code import fingerprint
 from bearingdx.tasks.cache.scratch import NEW, install, recover, within
 from bearingdx.tasks.cache.stamp import STAMP, Recipe, Stamp, hash_file
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.graph import DECLARED, stages_for
-from bearingdx.tasks.stage import Job, Stage
+from bearingdx.tasks.stage import Stage, StageRun
 from bearingdx.tasks.workspace.folder import Workspace
 from bearingdx.tasks.workspace.sources import SourceHashes, stand_in_hashes
 
@@ -54,17 +54,17 @@ class Runner:
     def own_recipe(self, stage: Stage) -> Recipe:
         """What a stage depends on, other than earlier stages."""
         if stage.name not in self._own_recipes:
-            targets = stage.parts(self.params, stage.method)
-            # The schema counts by its values, except for the code that hands a part its options.
+            targets = stage.plugins(self.params, stage.method)
+            # Options are stamped by value. The code that passes them to a plug-in is hashed.
             modules = [
-                name for each in targets for name in (each.partition(":")[0], Part.__module__)
+                name for each in targets for name in (each.partition(":")[0], Plugin.__module__)
             ]
             sections = {
                 key: reduce(dict.__getitem__, key.split("."), self._values) for key in stage.params
             }
             self._own_recipes[stage.name] = Recipe(
                 params=dict(_flatten(sections)),
-                code=fingerprint([stage.run.__module__, *modules]),
+                code=fingerprint([stage.compute.__module__, *modules]),
                 sources=self._hash_sources(stage),
                 inputs={},
             )
@@ -133,17 +133,17 @@ class Runner:
         scratch, recipe = self.root / NEW, self._recipe(stage)
         recover(self.root)
         old = None if self._force else Stamp.read(self.root / stage.folder)
-        job = Job(
+        run = StageRun(
             stage, self.params, self.root, scratch, cluster, recipe, old.outputs if old else {}
         )
         try:
-            stage.run(job)
+            stage.compute(run)
             files = sorted(path for path in scratch.rglob("*") if path.is_file())
             stamp = Stamp(
                 recipe=recipe,
                 outputs={path.relative_to(scratch).as_posix(): hash_file(path) for path in files},
             )
-            job.write_json(STAMP, stamp.model_dump())
+            run.write_json(STAMP, stamp.model_dump())
             self._install(stage, stamp)
         except OSError as error:
             raise OSError(f"{stage.name} failed, and keeps its last outputs: {error}") from error

@@ -7,10 +7,10 @@ import pytest
 
 from bearingdx import InputError
 from bearingdx.datasets import folder as module
-from bearingdx.datasets.manifest import Row, read_manifest
+from bearingdx.datasets.manifest import ManifestRow, read_manifest
 from bearingdx.tasks.workspace import sources as source_hashes
 from bearingdx.tasks.workspace.init import init_workspace
-from bearingdx.validation.giveaways import find_giveaways
+from bearingdx.validation.confounds import find_confounds
 from tests.own_recordings import LABELS, write_label_folders, write_recording
 from tests.workspaces import compute, edit
 
@@ -46,7 +46,7 @@ def test_init_drafts_what_the_files_say_and_leaves_the_source_alone(tmp_path, so
         init_workspace(tmp_path / "ws", "folder", source)
     rows = {row.file: row for row in read_manifest(tmp_path / "ws/manifest.csv").values()}
     assert len(rows) == 10
-    assert rows["内圈/b.npz"] == Row("内圈/b.npz", "内圈")
+    assert rows["内圈/b.npz"] == ManifestRow("内圈/b.npz", "内圈")
     assert "20480 samples, 25600 Hz, m/s2" in (tmp_path / "ws/manifest.csv").read_text("utf-8")
     assert sorted(source.rglob("*")) == before
 
@@ -152,7 +152,7 @@ def test_a_manifest_in_the_source_is_the_whole_list(tmp_path, source):
     assert "the manifest does not list them" in notes
     assert not (tmp_path / "ws/manifest.csv").exists()
     table = ingested(tmp_path / "ws")
-    assert table[["label", "bearing"]].to_numpy().tolist() == [["Good", "b1"]] * 2
+    assert table[["label", "bearing_id"]].to_numpy().tolist() == [["Good", "b1"]] * 2
     assert json.loads(table.orders["healthy/a.csv"])["outer"] == pytest.approx(3.585, abs=1e-3)
 
 
@@ -205,11 +205,11 @@ def test_what_alone_predicts_a_label_is_pointed_out(tmp_path, rule, options):
     assert "class 内圈" in complaint
 
 
-def test_a_giveaway_that_two_classes_share_is_found():
+def test_a_confound_that_two_classes_share_is_found():
     labels = list("abcd")
     recordings = pd.DataFrame({"label": labels, "fs": [48e3, 48e3, 12e3, 12e3], "unit": "g"})
-    windows = pd.DataFrame({"label": labels, "part": "train", "deviation": [1, 1.2, 1.4, 90]})
-    found = find_giveaways(recordings, windows).notna()
+    windows = pd.DataFrame({"label": labels, "subset": "train", "deviation": [1, 1.2, 1.4, 90]})
+    found = find_confounds(recordings, windows).notna()
     assert found.sum().to_dict() == {"own_rate": 4, "own_unit": 0, "own_level": 1}
     assert found.own_level["d"]
 

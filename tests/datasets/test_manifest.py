@@ -6,17 +6,17 @@ from hypothesis import strategies as st
 
 from bearingdx import InputError
 from bearingdx.bearing.geometry import Geometry
-from bearingdx.datasets.manifest import Row, format_manifest, read_manifest, tidy
+from bearingdx.datasets.manifest import ManifestRow, format_manifest, read_manifest, tidy
 
 CLEAN = (
     'file,label,fs,rpm,bearing_id,geometry\na/1.csv,Außenring,25600,1797.5,B1,"9,7.94,39.04,0"\n'
 )
-ROW = Row(
+ROW = ManifestRow(
     "a/1.csv",
     "Außenring",
     fs=25600,
     rpm=1797.5,
-    bearing="B1",
+    bearing_id="B1",
     orders=Geometry(9, 7.94, 39.04).orders(),
 )
 
@@ -76,7 +76,7 @@ def test_a_mistake_is_named_with_its_line(tmp_path, content, message):
 @example("1.10")
 @example("-")
 def test_a_draft_reads_back_and_holds_nothing_that_a_spreadsheet_changes(tmp_path_factory, label):
-    row = Row("=a.csv", label)
+    row = ManifestRow("=a.csv", label)
     text = format_manifest([row], {row.file: "9 samples, 12000 Hz"})
     _, cells = csv.reader(text.splitlines())
     assert not any(cell.startswith((*"=+-@", "007", "1.10")) for cell in cells)

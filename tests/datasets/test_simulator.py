@@ -58,7 +58,7 @@ def test_a_recording_depends_on_the_seed_but_not_on_which_others_are_asked_for()
 
 def test_the_demo_is_hard_enough_for_methods_to_differ():
     recordings = list(DemoOptions().make(Path()).recordings(0))
-    labels, numbers = [r.label for r in recordings], [r.bearing[-1] for r in recordings]
+    labels, numbers = [r.label for r in recordings], [r.bearing_id[-1] for r in recordings]
     statistics = np.transpose(
         list(TimeDomain().measure(np.array([r.signal for r in recordings])).values())
     )

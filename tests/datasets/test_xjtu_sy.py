@@ -52,9 +52,9 @@ def test_the_real_files_get_the_states_that_their_signals_show(real_xjtu):
 
 
 def test_fifteen_bearings_give_six_states_each_with_its_own_signal(recordings):
-    bearings = Counter(label for label, _ in {(r.label, r.bearing) for r in recordings})
+    bearings = Counter(label for label, _ in {(r.label, r.bearing_id) for r in recordings})
     assert [bearings[state] for state in STATES] == [15, 8, 3, 2, 1, 1]
-    assert {(r.bearing[7], r.condition, r.rpm, r.fs) for r in recordings} == {
+    assert {(r.bearing_id[7], r.condition, r.rpm, r.fs) for r in recordings} == {
         ("1", "35Hz12kN", 2100, 25_600),
         ("2", "37.5Hz11kN", 2250, 25_600),
         ("3", "40Hz10kN", 2400, 25_600),
@@ -66,8 +66,8 @@ def test_fifteen_bearings_give_six_states_each_with_its_own_signal(recordings):
 
 def test_bearings_can_be_held_out_only_without_the_compound_states(recordings):
     table = pd.DataFrame(
-        [(r.name, r.label, r.bearing, r.condition) for r in recordings],
-        columns=["recording", "label", "bearing", "condition"],
+        [(r.name, r.label, r.bearing_id, r.condition) for r in recordings],
+        columns=["recording", "label", "bearing_id", "condition"],
     )
     split = choose_split(table, "auto", seed=0)
     assert split.kind == "recording"

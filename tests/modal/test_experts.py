@@ -20,7 +20,9 @@ def bearings(seed, *, same_bearings):
     return np.hstack([spectra.repeat(60, axis=0) + rng.normal(size=(240, 6)), orders])
 
 
-@pytest.mark.parametrize(("same", "chosen"), [(True, "all families"), (False, "orders, by part")])
+@pytest.mark.parametrize(
+    ("same", "chosen"), [(True, "all families"), (False, "orders, by component")]
+)
 def test_validation_decides_whether_the_spectrum_is_trusted(same, chosen):
     train, validation, test = (bearings(seed, same_bearings=same) for seed in (1, 2, 3))
     model = ExpertsClassifier().fit(

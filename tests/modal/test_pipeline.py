@@ -58,7 +58,7 @@ def test_it_is_the_default_and_gets_a_window_that_resolves_the_orders(root, mode
     assert scores["noise"]["-40"] < 0.45
 
 
-def test_no_test_window_is_copied(root):
+def test_no_test_window_is_augmented(root):
     kinds = {
         part: set(pd.read_parquet(root / f"data/features/modal/{part}.parquet")["copy"])
         for part in ("train", "test")
@@ -139,7 +139,7 @@ def test_healthy_is_withheld_on_any_sign_against_it(model, tmp_path):
     ("assignment", "words"),
     [
         ("method.gjo-cnn-svm.decompose.augment={}", "follows the gain"),
-        ("method.modal.classifier={name: elm}", "takes no copies"),
+        ("method.modal.classifier={name: elm}", "takes no augmented windows"),
         ("method.modal.optimise.n_modes=[3, 8]", "must be one value"),
         ("segment.test_groups=[a]", "needs a split by"),
     ],

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.decomposition.bank import make_bank
 from bearingdx.features.augmentation import Kind, augment, kinds_of
 from bearingdx.features.extractor import Extractor
@@ -15,7 +15,7 @@ from tests.machines import ORDERS, machine
 
 METHOD = draft_params("demo", None)[1].method["modal"]
 EXTRACT = Extractor(make_bank([(8, 2000)]), METHOD.vmd, METHOD.decompose, METHOD.features)
-WINDOWS = np.float32([machine(p, seconds=1, seed=s).signal for s, p in enumerate(PARTS[:3])])
+WINDOWS = np.float32([machine(p, seconds=1, seed=s).signal for s, p in enumerate(COMPONENTS[:3])])
 RATES = np.tile(rates_of(1480, ORDERS, 16_000), (3, 1))
 
 

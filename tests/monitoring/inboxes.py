@@ -6,7 +6,7 @@ import numpy as np
 
 from bearingdx.datasets.simulator import FS, SimulatedBearing
 from bearingdx.monitoring.history import read_history
-from bearingdx.monitoring.job import Job
+from bearingdx.monitoring.monitor import Monitor
 from bearingdx.monitoring.rounds import make_round
 from bearingdx.reporting.fleet import report_fleet
 
@@ -44,7 +44,7 @@ class Site:
             record(self.inbox / asset / f"2024-03-{day:02}_12-00.npy", state, day)
 
     def round(self, *, redo=False, **given):
-        fleet = make_round(Job.plan(self.inbox, self.out, given, "UTC"), redo=redo)
+        fleet = make_round(Monitor.plan(self.inbox, self.out, given, "UTC"), redo=redo)
         report_fleet(fleet)
         return fleet
 

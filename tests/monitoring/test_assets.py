@@ -6,12 +6,12 @@ import pytest
 from bearingdx.bearing.orders import defect_orders
 from bearingdx.errors import InputError
 from bearingdx.monitoring.assets import find_assets
-from bearingdx.monitoring.job import Job
+from bearingdx.monitoring.monitor import Monitor
 from tests.monitoring.inboxes import SETTINGS, Site, record, signal_of, write
 
 
 def assets(site, **given):
-    found = find_assets(Job.plan(site.inbox, site.out, given, "UTC"), "inbox")
+    found = find_assets(Monitor.plan(site.inbox, site.out, given, "UTC"), "inbox")
     return {asset.name: asset for asset in found}
 
 
@@ -110,7 +110,7 @@ def test_the_history_stays_out_of_inboxes_and_of_other_peoples_folders(site, tmp
         (tmp_path / "nowhere", site.out, "must be a folder"),
     ]:
         with pytest.raises(InputError, match=message):
-            Job.plan(inbox, out, {}, "UTC")
+            Monitor.plan(inbox, out, {}, "UTC")
 
     # An inbox may move, and may come to hold some other history.
     site.inbox = site.inbox.rename(tmp_path / "moved")

@@ -9,8 +9,9 @@ import pytest
 
 import bearingdx
 from bearingdx.diagnosis.files import Examiner
-from bearingdx.monitoring import history, sightings
-from bearingdx.monitoring.sightings import Sighting
+from bearingdx.monitoring import history
+from bearingdx.monitoring import snapshots as sightings
+from bearingdx.monitoring.snapshots import FileSnapshot
 from tests.monitoring.inboxes import SETTINGS, Site, record, signal_of, write
 
 
@@ -63,7 +64,7 @@ def test_the_inbox_is_left_as_it_is_and_unchanged_files_are_not_opened(site, exa
     write(site.inbox / "pump/cut.npy", b"\x93NUMPY")
     before = snapshot()
     first = site.round()
-    monkeypatch.delattr(Sighting, "sha256")
+    monkeypatch.delattr(FileSnapshot, "sha256")
     second = site.round()
     assert len(examined) == 2
     assert list(passed_over(first, "bad")) == ["cut.npy"]

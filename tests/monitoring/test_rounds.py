@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bearingdx import InputError
-from bearingdx.monitoring.job import Job
+from bearingdx.monitoring.monitor import Monitor
 from bearingdx.monitoring.outbox import Outbox
 from bearingdx.monitoring.rounds import make_round
 
@@ -33,12 +33,12 @@ def test_an_unmounted_inbox_is_an_error_and_retires_nothing(site):
 
 def test_another_inbox_of_the_same_name_does_not_take_over_the_default_folder(site, monkeypatch):
     monkeypatch.chdir(site.inbox.parent)
-    make_round(Job.plan(site.inbox, None, {}, "UTC"))
+    make_round(Monitor.plan(site.inbox, None, {}, "UTC"))
     other = site.inbox.parent / "elsewhere/inbox"
     other.mkdir(parents=True)
     shutil.rmtree(site.inbox)
     with pytest.raises(InputError, match="holds the history of"):
-        Job.plan(other, None, {}, "UTC")
+        Monitor.plan(other, None, {}, "UTC")
 
 
 def test_an_old_notice_does_not_stand_for_a_later_alarm(site):

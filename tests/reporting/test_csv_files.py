@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from bearingdx.cli import main
 from bearingdx.reporting.csv_files import write_tables
-from bearingdx.reporting.study.page import Cell, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
 from tests.own_recordings import write_recording
 from tests.reporting.awkward import read_table
 
@@ -42,7 +42,7 @@ def test_only_its_own_untouched_files_are_replaced_or_removed(tmp_path):
 def test_a_studys_spread_has_a_column_for_each_of_its_parts(tmp_path):
     rows = {"=a": [Cell.absent(), Cell.shares([0.5, 1])], "b": [Cell("9", 0.09), Cell.shares([1])]}
     table = Table("t", "Title", {"theirs": "Published", "ours": "Ours (leaks)"}, rows)
-    report = StudyReport("", "", "", [Section("", [table])], simulated=True)
+    report = StudyReport("", "", "", [Chapter("", [table])], simulated=True)
     write_tables(tmp_path, report.frames("quick"))
     first, second = read_table(tmp_path / "t.csv")
     assert (first["row"], first["Published"], second["Published"]) == ("'=a", "", "0.09")

@@ -15,7 +15,7 @@ from bearingdx.diagnosis.label_free import diagnose
 from bearingdx.reporting.diagnosis.page import DiagnosisPage
 from bearingdx.reporting.fleet import report_fleet
 from bearingdx.reporting.study import figures as study_figures
-from bearingdx.reporting.study.page import Cell, Picture, Section, StudyReport, Table
+from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal.recording import Recording
 from tests.monitoring.inboxes import Site
 from tests.reporting.awkward import AWKWARD, FS, SCRIPT
@@ -33,7 +33,7 @@ def study(request, path):
     rows = {label: [Cell.shares([0.9, 1])] * len(columns) for label in AWKWARD}
     curves = study_figures.curves({"A panel": {"内圈故障": [3, 2, 1]}})
     items = [SCRIPT, Table("t", SCRIPT, columns, rows, SCRIPT), Picture(AWKWARD[2], curves)]
-    report = StudyReport(SCRIPT, "Simulated data.", "One repeat.", [Section(SCRIPT, items)], True)
+    report = StudyReport(SCRIPT, "Simulated data.", "One repeat.", [Chapter(SCRIPT, items)], True)
     path.write_text(report.page("quick"), encoding="utf-8")
 
 

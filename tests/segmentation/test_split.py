@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bearingdx import InputError
-from bearingdx.segmentation.split import choose_split
+from bearingdx.segmentation.split import GROUP_COLUMNS, choose_split
 
 
 def table(rows):
     """From (label, bearing, condition)."""
-    frame = pd.DataFrame(rows, columns=["label", "bearing", "condition"])
+    frame = pd.DataFrame(rows, columns=["label", "bearing_id", "condition"])
     return frame.assign(recording=[f"r{index}" for index in frame.index])
 
 
@@ -31,7 +31,7 @@ def rig(bearings, conditions):
         (rig(1, 1), "time"),
         (rig(1, 2), "recording"),
         (rig(2, 1), "bearing"),
-        (rig(3, 1).assign(bearing=None), "recording"),
+        (rig(3, 1).assign(bearing_id=None), "recording"),
     ],
 )
 def test_auto_is_the_strictest_that_the_data_allows(recordings, kind):
@@ -42,7 +42,7 @@ def test_auto_is_the_strictest_that_the_data_allows(recordings, kind):
 def test_groups_stay_whole_in_the_shares_60_20_20(kind):
     recordings = rig(5, 5)
     roles = recordings.recording.map(choose_split(recordings, kind, seed=0).roles)
-    assert roles.groupby(recordings[kind]).nunique().max() == 1
+    assert roles.groupby(recordings[GROUP_COLUMNS[kind]]).nunique().max() == 1
     for _, own in roles.groupby(recordings.label):
         assert Counter(own) == {"train": 15, "validation": 5, "test": 5}
 
@@ -58,7 +58,7 @@ def test_finds_the_split_when_bearings_pass_through_several_classes():
     )
     for seed in range(5):
         roles = chain.recording.map(choose_split(chain, "bearing", seed=seed).roles)
-        assert set(chain.bearing[roles == "test"]) in ({"1", "3"}, {"2", "4"})
+        assert set(chain.bearing_id[roles == "test"]) in ({"1", "3"}, {"2", "4"})
 
 
 def test_the_seed_decides_and_the_order_of_the_rows_does_not():
@@ -90,7 +90,7 @@ def test_adding_recordings_moves_no_other(kind, bearings, arrivals, seed):
         assert earlier.roles.items() <= split.roles.items()
     recordings = table(rows)
     tested = recordings.recording.map(split.roles) == "test"
-    assert tested.groupby(recordings[kind]).nunique().max() == 1
+    assert tested.groupby(recordings[GROUP_COLUMNS[kind]]).nunique().max() == 1
 
 
 def test_a_recording_that_comes_back_finds_its_role():
@@ -117,7 +117,7 @@ def test_losing_a_classs_test_recording_draws_the_split_again():
 def test_named_groups_are_the_test_part_until_they_are_no_longer_named():
     table = pd.DataFrame(
         [(f"{label}{load}", label, None, load) for label in "ab" for load in "1234"],
-        columns=["recording", "label", "bearing", "condition"],
+        columns=["recording", "label", "bearing_id", "condition"],
     )
     drawn = choose_split(table, "condition", seed=0)
     split = drawn

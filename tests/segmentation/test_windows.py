@@ -23,7 +23,7 @@ def plan(samples, fs=12_000, role="train+validation+test", **options):
 
 @pytest.mark.parametrize(("samples", "fs"), [(121_265, 12_000), (243_938, 48_000)])
 def test_cwru_files_give_120_windows_even_the_short_healthy_one(samples, fs):
-    assert plan(samples, fs).part.value_counts().to_dict() == {
+    assert plan(samples, fs).subset.value_counts().to_dict() == {
         "train": 72,
         "validation": 24,
         "test": 24,
@@ -41,7 +41,7 @@ def test_no_raw_sample_reaches_two_parts(samples, window, overlap, block, role):
     table = plan(samples, role=role, window=window, max_overlap=overlap, test_block=block)
     reach = BAND.reach(12_000)
     touched = np.zeros((3, samples), bool)
-    for row, (_, starts) in enumerate(table.groupby("part").start):
+    for row, (_, starts) in enumerate(table.groupby("subset").start):
         assert starts.max() + window <= samples
         assert (np.diff(starts) >= window * (1 - overlap) - 1e-6).all()
         for start in starts:
@@ -51,7 +51,7 @@ def test_no_raw_sample_reaches_two_parts(samples, window, overlap, block, role):
 
 def test_the_test_block_rotates_through_the_fifths():
     for block in range(1, 6):
-        starts = plan(100_000, test_block=block).query("part == 'test'").start
+        starts = plan(100_000, test_block=block).query("subset == 'test'").start
         assert set(starts // 20_000) == set((starts + 2047) // 20_000) == {block - 1}
 
 

@@ -8,7 +8,7 @@ from bearingdx.datasets.cwru import catalogue
 from bearingdx.params.file import draft_params
 from bearingdx.segmentation.split import choose_split
 from bearingdx.studies import cross_load, unseen_bearings
-from bearingdx.studies.ledger import Ledger
+from bearingdx.studies.runner import StudyRunner
 from bearingdx.studies.setup import Setup
 from bearingdx.studies.trials import run_trials
 
@@ -21,7 +21,7 @@ def test_label_free_without_recordings_is_simulated_and_says_so(tmp_path):
     (tmp_path / "params.yaml").write_text(
         draft_params("demo", None)[0].replace("workers: null", "workers: 1")
     )
-    assert "Simulated signals" in Ledger("label-free", tmp_path, None, "quick").complete()
+    assert "Simulated signals" in StudyRunner("label-free", tmp_path, None, "quick").complete()
     ((key, table),) = metrics(tmp_path, "label-free")["tables"].items()
     assert (key, table["rows"]["noise"]["inconclusive"], table["rows"]["outer"]["exactly"]) == (
         "simulated",
@@ -32,11 +32,11 @@ def test_label_free_without_recordings_is_simulated_and_says_so(tmp_path):
 
 def test_the_unseen_splits_follow_the_protocol():
     signals = pd.DataFrame(
-        (f"{entry.name}{sensor}", entry.state(sensor).partition("_")[0], entry.bearing(sensor))
+        (f"{entry.name}{sensor}", entry.state(sensor).partition("_")[0], entry.bearing_id(sensor))
         for entry in catalogue()
         if 0 < entry.size < 28
         for sensor in ("drive", "fan")
-    ).set_axis(["recording", "label", "bearing"], axis=1)
+    ).set_axis(["recording", "label", "bearing_id"], axis=1)
     splits = list(unseen_bearings.splits())
     assert (len(signals), len(splits), min(splits)[0] > 9) == (144, 100, True)
     for seed, groups in splits[:4]:
@@ -48,7 +48,7 @@ def test_the_unseen_splits_follow_the_protocol():
             "outer": 8,
             "ball": 8,
         }
-        assert not set(signals.bearing[tested]) & set(signals.bearing[~tested])
+        assert not set(signals.bearing_id[tested]) & set(signals.bearing_id[~tested])
 
 
 def run_ours(study, real_cwru, tmp_path, title):

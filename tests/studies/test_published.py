@@ -11,7 +11,7 @@ from bearingdx.decomposition.options import SELECTIONS
 from bearingdx.params.file import draft_params, vary_params
 from bearingdx.studies import chba, gjo
 from bearingdx.studies.published import SameModes
-from bearingdx.studies.trials import LEAK_FREE, LEAKING, Row, gather, plan_trials
+from bearingdx.studies.trials import LEAK_FREE, LEAKING, Variant, gather, plan_trials
 from tests.workspaces import (
     ALL_THREE,
     CHBA,
@@ -26,10 +26,10 @@ from tests.workspaces import (
 def run(folder, source, method, protocols, *assignments):
     """Run one row under each protocol, and keep the workspaces."""
     base = vary_params(draft_params("cwru", source)[1], [*SMALL, *ALL_THREE, *assignments])
-    pieces = plan_trials(base, method, [[Row("row")]], protocols, repeats=1).values()
+    jobs = plan_trials(base, method, [[Variant("row")]], protocols, repeats=1).values()
     records = gather(
-        piece.function(folder / name, *piece.arguments)
-        for name, piece in zip(protocols, pieces, strict=True)
+        job.function(folder / name, *job.arguments)
+        for name, job in zip(protocols, jobs, strict=True)
     )
     return {name: records[name, "row"][0]["scores"]["clean"]["accuracy"] for name in protocols}
 

@@ -42,7 +42,7 @@ def test_shuffling_the_test_labels_changes_no_prediction(finished, source, tmp_p
 
     def shuffled(*args):
         plan = honest(*args)
-        test = plan.part == "test"
+        test = plan.subset == "test"
         plan.loc[test, "label"] = np.random.default_rng(0).permutation(plan.label[test].to_numpy())
         return plan
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
 from bearingdx.readers.binary.variables import Place, Unread, Variable, channels_from_variables
-from bearingdx.readers.channel import Channel, check_parts, check_size
+from bearingdx.readers.channel import Channel, check_items, check_size
 
 _PICKLED = "holds pickled Python objects, which are never loaded because they can run code"
 
@@ -27,7 +27,7 @@ def read_npy(path: Path) -> list[Channel]:
 def read_npz(path: Path) -> list[Channel]:
     with zipfile.ZipFile(path) as archive:
         members, declared = archive.infolist(), 0
-        check_parts(path, len(members))
+        check_items(path, len(members))
         for member in members:
             with archive.open(member) as file:
                 check_size(path, declared := declared + _declared(path, file, member.file_size))

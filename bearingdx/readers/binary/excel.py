@@ -14,7 +14,7 @@ from bearingdx.readers.columns import SpectrumError
 from bearingdx.readers.text.footer import without_footer
 from bearingdx.readers.text.layout import HEAD_ROWS, NoRowsError, find_layout
 from bearingdx.readers.text.preamble import preamble_facts
-from bearingdx.readers.text.table import Table
+from bearingdx.readers.text.table import TableBody
 
 _BLOCK_ROWS = 1 << 15
 
@@ -104,7 +104,7 @@ def _read_sheet(path: Path, name: str, sheet: Any) -> list[Channel]:
     rows = without_footer(_filled_rows(sheet, empty), ",".join)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout(path, [cells for _, cells in head], locate=lambda i: place(head[i][0]))
-    table = Table(path, layout, place)
+    table = TableBody(path, layout, place)
     body = chain(head[layout.start :], rows)
     while block := list(islice(body, _BLOCK_ROWS)):
         table.add(

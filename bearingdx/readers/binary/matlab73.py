@@ -10,7 +10,7 @@ import numpy as np
 from bearingdx.errors import InputError
 from bearingdx.readers.binary.matlab import matlab_object
 from bearingdx.readers.binary.variables import Place, Unread, channels_from_variables
-from bearingdx.readers.channel import Channel, check_parts, check_size
+from bearingdx.readers.channel import Channel, check_items, check_size
 
 _MOST_DEPTH = 32
 # Deflate, shuffle and Fletcher's checksum. For another, HDF5 would look for a plug-in to load.
@@ -32,13 +32,13 @@ class _Survey:
 
     def __init__(self, path: Path, file: Any) -> None:
         self._path, self._file = path, file
-        self._values = self._parts = 0
+        self._values = self._items = 0
 
     def walk(self, place: Place, node: Any, depth: int = 0) -> Iterator[tuple[Place, Any]]:
         import h5py
 
-        self._parts += 1
-        check_parts(self._path, self._parts)
+        self._items += 1
+        check_items(self._path, self._items)
         if depth > _MOST_DEPTH:
             raise InputError(f"{self._path}: is nested more than {_MOST_DEPTH} levels deep")
         if "MATLAB_object_decode" in node.attrs:
@@ -54,7 +54,7 @@ class _Survey:
         elif refusal := self._refusal(node):
             yield place, refusal
         elif h5py.check_ref_dtype(node.dtype):
-            check_parts(self._path, self._parts + node.size)
+            check_items(self._path, self._items + node.size)
             for number, reference in enumerate(node[()].ravel(), 1):
                 inner = _element(place, number, _class(node)) if node.size > 1 else place
                 yield from self.walk(inner, self._file[reference], depth + 1)
@@ -76,7 +76,7 @@ class _Survey:
             whole = node.id.get_num_chunks() >= math.prod(-(-size // step) for size, step in pairs)
         else:
             whole = node.id.get_storage_size() >= node.nbytes
-        return None if whole else Unread("has parts that were never written")
+        return None if whole else Unread("has items that were never written")
 
 
 def _element(place: Place, number: int, kind: str) -> Place:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bearingdx.errors import InputError
-from bearingdx.readers.channel import check_parts, check_size
+from bearingdx.readers.channel import check_items, check_size
 from bearingdx.readers.formats import is_matlab_4
 
 _BLOCK = 1 << 20
@@ -40,7 +40,7 @@ def _truncated(path: Path) -> InputError:
 
 
 def _check_version_4(path: Path, file: BinaryIO) -> None:
-    end, position, values, parts = path.stat().st_size, 0, 0, 0
+    end, position, values, items = path.stat().st_size, 0, 0, 0
     while position < end:
         file.seek(position)
         if not is_matlab_4(head := file.read(128)):
@@ -50,7 +50,7 @@ def _check_version_4(path: Path, file: BinaryIO) -> None:
         count = rows * columns * (1 + imaginary)
         position += 20 + length + count * (8, 4, 4, 2, 2, 1)[code % 100 // 10]
         check_size(path, values := values + count)
-        check_parts(path, parts := parts + 1)
+        check_items(path, items := items + 1)
     if position > end:
         raise _truncated(path)
 
@@ -61,7 +61,7 @@ class _Version5:
     def __init__(self, path: Path, file: BinaryIO, order: str) -> None:
         self._path, self._file, self._order = path, file, order
         self._inflater: zlib._Decompress | None = None
-        self._left = self._values = self._parts = 0
+        self._left = self._values = self._items = 0
 
     def check(self) -> None:
         end = self._path.stat().st_size
@@ -128,8 +128,8 @@ class _Version5:
     def _nested(self, depth: int) -> None:
         kind, size = struct.unpack(f"{self._order}2I", self._take(8))
         self._require(kind == _MATRIX and depth <= _MOST_DEPTH)
-        self._parts += 1
-        check_parts(self._path, self._parts)
+        self._items += 1
+        check_items(self._path, self._items)
         if size or not depth:
             self._matrix(depth)
 
@@ -148,11 +148,11 @@ class _Version5:
         if kind == _OBJECT:
             self._element()
         if kind in (_STRUCT, _OBJECT):
-            check_parts(self._path, self._parts + count)
+            check_items(self._path, self._items + count)
             width = self._integers()[0]
             names = self._element()
             self._require(width > 0)
-            self._parts += 0 if names else count
+            self._items += 0 if names else count
             count *= len(names) // width
         if kind in (_CELL, _STRUCT, _OBJECT, _FUNCTION, _OPAQUE):
             for _ in range(1 if kind == _FUNCTION else count):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bearingdx.errors import InputError
-from bearingdx.readers.channel import MAX_BYTES, Channel, check_parts, check_size
+from bearingdx.readers.channel import MAX_BYTES, Channel, check_items, check_size
 from bearingdx.readers.columns import Column, channels_from_columns
 from bearingdx.readers.facts import find_facts
 
@@ -25,7 +25,7 @@ def read_channels(path: Path) -> list[Channel]:
         groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
         rows = sum(group.num_rows for group in groups)
         fields = [field for field in table.schema_arrow if _is_plain(field.type)]
-        check_parts(path, len(fields))
+        check_items(path, len(fields))
         check_size(path, sum(abs(group.num_rows) for group in groups) * len(fields))
         if sum(group.total_byte_size for group in groups) > MAX_BYTES:
             raise InputError(f"{path}: unpacks to more than the limit of {MAX_BYTES:,} bytes")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from bearingdx.errors import InputError
-from bearingdx.readers.channel import Channel, check_parts, check_size
+from bearingdx.readers.channel import Channel, check_items, check_size
 from bearingdx.readers.columns import Column
 from bearingdx.readers.facts import Facts, find_facts
 from bearingdx.readers.headings import HERTZ, SECONDS, Role, plain, role_of
@@ -29,7 +29,7 @@ def read_channels(path: Path) -> list[Channel]:
         _check_segments(path, file)
         file.seek(0)
         declared = [c for group in TdmsFile.read_metadata(file).groups() for c in group.channels()]
-        check_parts(path, len(declared))
+        check_items(path, len(declared))
         check_size(path, sum(len(channel) for channel in declared))
         file.seek(0)
         content = TdmsFile.read(file)

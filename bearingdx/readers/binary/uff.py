@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bearingdx.errors import InputError
-from bearingdx.readers.channel import MAX_PARSED_BYTES, Channel, check_bytes, check_parts
+from bearingdx.readers.channel import MAX_PARSED_BYTES, Channel, check_bytes, check_items
 from bearingdx.readers.facts import find_facts
 from bearingdx.readers.headings import HERTZ, SECONDS, plain
 from bearingdx.readers.timing import UnevenError, steady_rate
@@ -26,7 +26,7 @@ def read_channels(path: Path) -> list[Channel]:
 
     check_bytes(path, MAX_PARSED_BYTES)
     begun = _functions_begun(path)
-    check_parts(path, begun)
+    check_items(path, begun)
     file = UFF(str(path))
     numbers = [number for number, kind in enumerate(file.get_set_types()) if kind == 58]
     if len(numbers) != begun or 0 in file.get_set_types():

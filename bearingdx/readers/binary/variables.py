@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.readers.channel import Channel, check_parts
+from bearingdx.readers.channel import Channel, check_items
 from bearingdx.readers.columns import Column
 from bearingdx.readers.facts import Facts, find_facts
 from bearingdx.readers.timing import is_ramp
@@ -52,7 +52,7 @@ def channels_from_variables(path: Path, variables: Iterable[Variable]) -> list[C
     for place, value in arrays:
         own = inherit(*(facts[scope] for scope in _scopes(place) if scope in facts))
         traces = list(_traces(place, value, own))
-        check_parts(path, count := count + len(traces))
+        check_items(path, count := count + len(traces))
         siblings[place[:-1]] += traces
     # A signal takes the last time axis before it, so each struct's own must come first.
     return channels_from_traces(

@@ -34,7 +34,7 @@ from bearingdx.readers.text.layout import (
     kinds,
     too_wide,
 )
-from bearingdx.readers.text.table import Table, channels_of, column_of
+from bearingdx.readers.text.table import TableBody, channels_of, column_of
 
 MAX_CELLS_BYTES = 50_000_000
 _ENCODING_BYTES = 1 << 14
@@ -267,7 +267,7 @@ def _read_line_by_line(text: _Text) -> list[Channel]:
     """Even out the rows for PyArrow, keeping their line numbers, and name whatever is wrong."""
     import pyarrow as pa
 
-    table = Table(text.path, text.layout, _line)
+    table = TableBody(text.path, text.layout, _line)
     empty: list[int] = []
     remarks: list[int] = []
     with _open(text.path, text.encoding) as file:
@@ -341,7 +341,7 @@ def _read_row(
     rows = [[cell] for cell in (*head[:-1], *(cell or "nan" for cell in first))]
     layout = find_layout(path, rows, locate=lambda _: _line(number))
     skip = max(0, layout.start - len(head) + 1)
-    table = Table(path, layout, lambda n: f"{_line(number)}, cell {n}")
+    table = TableBody(path, layout, lambda n: f"{_line(number)}, cell {n}")
     with _open(path, encoding) as file:
         for _ in islice(file, number - 1):
             pass

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
-from bearingdx.readers.channel import MAX_PARSED_BYTES, Channel, check_bytes, check_parts
+from bearingdx.readers.channel import MAX_PARSED_BYTES, Channel, check_bytes, check_items
 from bearingdx.readers.columns import Column
 from bearingdx.readers.facts import Facts
 from bearingdx.readers.traces import (
@@ -36,7 +36,7 @@ class ShortFileWarning(UserWarning):
 def read_channels(path: Path) -> list[Channel]:
     """Segments that follow each other without a pause are joined; others stay apart."""
     content = _parse(path)
-    check_parts(path, content["Segments"])
+    check_items(path, content["Segments"])
     stretches: list[list[dict[str, Any]]] = []
     for segment in (content[number] for number in range(content["Segments"])):
         _check_rows(path, segment, headed=content.get("Multi_Headings") != "No")

@@ -35,7 +35,7 @@ def channels_of(
     return channels
 
 
-class Table:
+class TableBody:
     """Cells of text in, channels out. ``place`` words a row's number: "line 7"."""
 
     def __init__(self, path: Path, layout: Layout, place: Callable[[int], str]) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bearingdx.bearing.geometry import PARTS
+from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.label_free import Diagnosis
 from bearingdx.reporting.drawing import COLOURS, as_svg, thin
 from bearingdx.signal.envelopes import Spectra
@@ -40,7 +40,7 @@ def evidence_figure(recording: Recording, diagnosis: Diagnosis | None) -> Figure
 
 
 def _draw_envelope(axes: Axes, spectrum: Axes, diagnosis: Diagnosis, spectra: Spectra) -> None:
-    """Of the band in which the leading part shows best."""
+    """Of the band in which the leading component shows best."""
     evidence = diagnosis.evidence
     leader = evidence[next(iter(diagnosis.faults), max(evidence, key=lambda p: evidence[p].score))]
     names = [(view, round(low), round(high)) for view, low, high in spectra.bands]
@@ -52,15 +52,17 @@ def _draw_envelope(axes: Axes, spectrum: Axes, diagnosis: Diagnosis, spectra: Sp
     shaft_hz = diagnosis.rpm / 60
     orders, heights = thin(spectra.orders * spectra.shaft_hz / shaft_hz, np.maximum(lines, 0)[None])
     axes.plot(orders, heights[0], color="black", linewidth=0.6, zorder=3)
-    for part, colour, marker in zip(PARTS, COLOURS, "osD^", strict=False):
-        if own := evidence.get(part):
-            named = part in diagnosis.faults
+    for component, colour, marker in zip(COMPONENTS, COLOURS, "osD^", strict=False):
+        if own := evidence.get(component):
+            named = component in diagnosis.faults
             order = (own.found_hz if named else own.expected_hz) / shaft_hz
             marks = order * np.arange(1, len(own.harmonics) + 1)
             edge = axes.get_xaxis_transform()
             axes.vlines(marks, 0, 1, colour, "-" if named else ":", transform=edge, alpha=0.5)
             top = np.full(marks.size, 0.96)
-            axes.plot(marks, top, marker, color=colour, markersize=5, transform=edge, label=part)
+            axes.plot(
+                marks, top, marker, color=colour, markersize=5, transform=edge, label=component
+            )
     axes.set(xlim=(0, orders[-1]), ylim=(0, max(20, 1.1 * heights.max())))
     axes.set(xlabel="Order (multiples of the shaft's speed)", ylabel="Times the noise floor")
     axes.set_title(f"Envelope spectrum, {leader.view}", loc="left")

@@ -39,8 +39,8 @@ class DiagnosisPage:
         self.rows.append(row)
         if found := finding.diagnosis:
             self.evidence += [
-                {"file": finding.file, "part": part, "rpm": found.rpm, **vars(own)}
-                for part, own in found.evidence.items()
+                {"file": finding.file, "part": component, "rpm": found.rpm, **vars(own)}
+                for component, own in found.evidence.items()
             ]
 
     def write(self) -> None:

@@ -51,7 +51,7 @@ def answer_under_noise(scores: Scores, snr_db: float, trained: list[str]) -> str
     )
     doubt = f"; that lead over {_listed(close)} may be chance" if close else ""
     alone = (
-        f" Only {_listed(trained)} learnt from noisy copies."
+        f" Only {_listed(trained)} trained with added noise."
         if 0 < len(trained) < len(scores)
         else ""
     )

@@ -55,8 +55,8 @@ class MethodResults:
 
     @property
     def trained_with_noise(self) -> bool:
-        copies = self.params["decompose"]["augment"]
-        return bool(copies and copies["noisy"])
+        augment = self.params["decompose"]["augment"]
+        return bool(augment and augment["noisy"])
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Results:
     windowing: dict[str, Any]
     findings: list[dict[str, Any]]
     classes: pd.DataFrame
-    """The number of windows of each label and part."""
+    """The number of windows of each label and subset."""
     methods: dict[str, MethodResults]
     params: dict[str, Any]
     hashes: dict[str, str]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bearingdx.reporting.pipeline.results import MethodResults, Results
-from bearingdx.segmentation import PARTS
+from bearingdx.segmentation import SUBSETS
 
 MOST_MISTAKES = 10
 
@@ -28,7 +28,7 @@ def make_tables(results: Results) -> dict[str, pd.DataFrame]:
 
     fs, window = results.windowing["band"]["fs"], results.windowing["window"]
     accuracy = "accuracy accuracy_low accuracy_high macro_precision macro_recall macro_f1"
-    windows = results.classes.pivot(index="label", columns="part", values="windows")
+    windows = results.classes.pivot(index="label", columns="subset", values="windows")
     tables = {
         "methods": by_method(lambda method: [method.headline], accuracy),
         "confusion": by_method(_confusion, "snr_db label predicted windows"),
@@ -49,7 +49,7 @@ def make_tables(results: Results) -> dict[str, pd.DataFrame]:
         "validation": pd.DataFrame(
             _validation(results.findings), columns=["rule", "table", "stops", "passed", "complaint"]
         ),
-        "windows": windows[list(PARTS)].reset_index(),
+        "windows": windows[list(SUBSETS)].reset_index(),
         "recordings": _recordings(results),
     }
     simulated = results.dataset["simulated"]
@@ -120,7 +120,7 @@ def _validation(findings: _Rows) -> Iterator[dict[str, Any]]:
 
 def _recordings(results: Results) -> pd.DataFrame:
     known = results.recordings
-    return known[["recording", "label", "bearing", "condition", "rpm", "fs"]].assign(
+    return known[["recording", "label", "bearing_id", "condition", "rpm", "fs"]].assign(
         seconds=known.samples / known.fs,
         used_for=known.recording.map(results.split["roles"]).str.replace("+", ", "),
         sha256=known.sha256,

@@ -61,7 +61,7 @@ class Table:
         return f"{self.title}\n\n{body}\n{self.note}".rstrip()
 
     def frame(self) -> pd.DataFrame:
-        """The cells' values. One that has parts, such as a mean and a range, has a column each."""
+        """The cells' values. One with several, such as a mean and a range, has a column each."""
         rows = [
             {"row": name, **dict(zip(self.columns.values(), (c.value for c in cells), strict=True))}
             for name, cells in self.rows.items()
@@ -76,7 +76,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Section:
+class Chapter:
     title: str
     items: Sequence[str | Table | Picture]
 
@@ -88,7 +88,7 @@ class StudyReport:
     """Whose data and paper it is."""
     scope: str
     """The repeats and budgets, and what was cut."""
-    sections: Sequence[Section]
+    sections: Sequence[Chapter]
     simulated: bool = False
     """Whether any figure comes from simulated signals."""
     extra: Mapping[str, Any] = field(default_factory=dict)

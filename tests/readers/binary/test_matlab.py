@@ -82,7 +82,7 @@ def test_a_data_type_that_would_crash_scipy_is_refused(tmp_path):
 
 
 def test_very_many_cells_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("bearingdx.readers.channel.MAX_PARTS", 10)
+    monkeypatch.setattr("bearingdx.readers.channel.MAX_ITEMS", 10)
     with pytest.raises(InputError, match="more than 10 channels, variables or cells"):
         read_channels(mat(tmp_path / "a.mat", {"x": X, "notes": np.array(["a"] * 11, object)}))
 

@@ -38,6 +38,6 @@ def test_a_lead_under_noise_comes_with_its_doubt_and_its_advantage():
     noisy = scores(a=(0.5, 0.6, 0.8), b=(0.7, 0.9, 0.95))
     assert answer_under_noise(noisy, -4.0, ["b"]) == (
         "In the heaviest noise tested, at -4 dB, b led, and labelled 90.0 % correctly; that lead "
-        "over a may be chance. Only b learnt from noisy copies."
+        "over a may be chance. Only b trained with added noise."
     )
     assert "Only" not in answer_under_noise(noisy, -4.0, ["a", "b"])

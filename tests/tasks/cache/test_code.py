@@ -37,7 +37,7 @@ TRACE = """
 import sys, tempfile
 from pathlib import Path
 from bearingdx.tasks.workspace.runner import Runner
-from bearingdx.tasks.stage import Job
+from bearingdx.tasks.stage import StageRun
 from bearingdx.tasks.workspace.folder import read_workspace
 
 class Inline:
@@ -53,11 +53,11 @@ for name, stage in runner.stages.items():
     ran = set()
     with tempfile.TemporaryDirectory() as scratch:
         sys.setprofile(lambda frame, *_: ran.add(frame.f_globals.get("__name__") or ""))
-        stage.run(Job(stage, runner.params, runner.root, Path(scratch), Inline(), None))
+        stage.compute(StageRun(stage, runner.params, runner.root, Path(scratch), Inline(), None))
         sys.setprofile(None)
     # The schema stands in the stamp by its values.
     ours = {m for m in ran if m.startswith("bearingdx")} - SCHEMA
-    assert stage.run.__module__ in ours
+    assert stage.compute.__module__ in ours
     print(name, *sorted(ours - set(known)))
 """
 

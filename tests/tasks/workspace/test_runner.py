@@ -24,8 +24,8 @@ def first_stale(root):
 def run_instead(root, name, function):
     runner = Runner(read_workspace(root))
     stage = runner.stage(name)
-    function.__module__ = stage.run.__module__
-    runner.run(replace(stage, run=function), Cluster(runner.params.cluster))
+    function.__module__ = stage.compute.__module__
+    runner.run(replace(stage, compute=function), Cluster(runner.params.cluster))
 
 
 @pytest.mark.parametrize(

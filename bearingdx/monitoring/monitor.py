@@ -30,11 +30,13 @@ def is_output(folder: Path) -> bool:
 
 
 @dataclass(frozen=True)
-class Job:
+class Monitor:
+    """An inbox, its output folder, and the options that it is watched with."""
+
     inbox: Path
     out: Path
     defaults: Settings
-    """They lie over the inbox's own ``asset.yaml``, and under those of its subfolders."""
+    """They override the inbox's own ``asset.yaml``, and its subfolders' files override them."""
     timezone: str
 
     @classmethod
@@ -51,9 +53,9 @@ class Job:
                 "run from another folder, or name one with --out"
             )
         values = {key: value for key, value in given.items() if value is not None}
-        job = cls(inbox, out, check_settings(values, "the options", Path.cwd()), timezone)
-        job._marker(may_have_moved=named)
-        return job
+        monitor = cls(inbox, out, check_settings(values, "the options", Path.cwd()), timezone)
+        monitor._marker(may_have_moved=named)
+        return monitor
 
     def as_json(self) -> dict[str, Any]:
         return {

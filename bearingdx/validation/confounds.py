@@ -1,4 +1,4 @@
-"""Find what tells classes apart without being a fault."""
+"""Find confounds: a rate, unit or level that tells classes apart without being a fault."""
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,11 @@ from scipy.sparse.csgraph import connected_components
 _CLEAR_OF = 1.5
 
 
-def find_giveaways(recordings: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
-    """By label: its rates, units and levels in words if they set it apart, or else null."""
+def find_confounds(recordings: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
+    """A row per label, with its rate, unit or level in words if that sets it apart, else null."""
     rates = recordings.fs.map(lambda fs: f"{float(f'{fs:.3g}'):g}")
     # The test windows stay unseen, since this may make someone change the data set.
-    levels = windows[windows.part != "test"].groupby("label").deviation.agg(["min", "max"])
+    levels = windows[windows.subset != "test"].groupby("label").deviation.agg(["min", "max"])
     louder = np.greater.outer(levels["min"].to_numpy(), _CLEAR_OF * levels["max"].to_numpy())
     ranges = pd.Series(
         [f"{low:.3g} to {high:.3g}" for low, high in levels.to_numpy()], levels.index

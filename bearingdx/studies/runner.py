@@ -1,4 +1,4 @@
-"""Run the pieces of a study that are not on record yet, and write its report."""
+"""Run the jobs of a study that are not cached yet, and write its report."""
 
 import hashlib
 import json
@@ -11,55 +11,55 @@ from typing import Any
 
 from bearingdx.errors import check_choice
 from bearingdx.files import replace_text
-from bearingdx.options import Part
+from bearingdx.options import Plugin
 from bearingdx.params.file import draft_params, vary_params
 from bearingdx.params.workspace import ClusterOptions, Params
 from bearingdx.progress import announce
 from bearingdx.reporting.csv_files import write_tables
 from bearingdx.reporting.study.page import StudyReport
 from bearingdx.studies import BUDGETS, STUDIES
-from bearingdx.studies.setup import Piece, Setup
+from bearingdx.studies.setup import Job, Setup
 from bearingdx.tasks.cache.code import fingerprint
 from bearingdx.tasks.cache.stamp import hash_file
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.workspace.folder import PARAMS, STATE, lock_folder, read_workspace
 
 Step = Callable[[str, Callable[[], None] | None], None]
-"""Takes a piece's name and the call that waits for it, or None if it is on record."""
+"""Takes a job's name and the call that waits for it, or None if its result is cached."""
 
 
-class Ledger:
-    """A piece's record is named by a hash of its parameters, its code and the recordings."""
+class StudyRunner:
+    """A job's cached result is named by a hash of its parameters, its code and the recordings."""
 
     def __init__(self, name: str, folder: Path, source: Path | None, budget: str) -> None:
         self.name, self.root = check_choice("study", name, STUDIES), folder.resolve()
         self._study = import_module(STUDIES[self.name])
         self._home = self.root / STATE / "studies" / self.name
         own = read_workspace(self.root).params if (self.root / PARAMS).is_file() else None
-        # Pieces work in folders of their own, so they stay on this machine.
+        # Jobs work in folders of their own, so they stay on this machine.
         self._cluster = ClusterOptions(workers=own.cluster.workers if own else None)
         real = self._find_recordings(own, source)
         self._setup = Setup(check_choice("budget", budget, BUDGETS), real)
-        self._pieces: dict[str, Piece] = self._study.plan(self._setup)
+        self._jobs: dict[str, Job] = self._study.plan(self._setup)
 
         code, sources = cache(fingerprint), cache(self._hash_sources)
         self._records = {}
-        for title, piece in self._pieces.items():
-            home = piece.function.__module__
+        for title, job in self._jobs.items():
+            home = job.function.__module__
             content = [
-                piece.recipe,
-                sources(piece.dataset),
-                code(piece.modules),
+                job.recipe,
+                sources(job.dataset),
+                code(job.modules),
                 code((home,))[home],
             ]
             digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
             self._records[title] = self._home / f"{digest[:32]}.json"
 
     def missing(self) -> list[str]:
-        return [title for title in self._pieces if self._read(title) is None]
+        return [title for title in self._jobs if self._read(title) is None]
 
     def complete(self, step: Step = lambda name, collect: collect() if collect else None) -> str:
-        """Put each piece through ``step``, write the report, and return its main tables."""
+        """Put each job through ``step``, write the report, and return its main tables."""
         work = self._home / "work"
         with lock_folder(self._home):
             missing = self.missing()
@@ -68,7 +68,7 @@ class Ledger:
                 with Cluster(self._cluster, most_processes=len(missing)) as cluster:
                     calls = (
                         (
-                            self._pieces[title],
+                            self._jobs[title],
                             work / self._records[title].stem,
                             self._records[title],
                         )
@@ -85,11 +85,11 @@ class Ledger:
             next(results)
             announce(f"{self.name}: {missing.index(title) + 1} of {len(missing)} done ({title})")
 
-        for title in self._pieces:
+        for title in self._jobs:
             step(title, partial(wait_for, title) if title in missing else None)
 
     def _publish(self) -> str:
-        results = {title: self._read(title) for title in self._pieces}
+        results = {title: self._read(title) for title in self._jobs}
         report: StudyReport = self._study.report(self._setup, results)
         folder = f"reports/studies/{self.name}"
         metrics = {"study": self.name, "budget": self._setup.budget, **report.metrics()}
@@ -106,7 +106,7 @@ class Ledger:
         except (FileNotFoundError, ValueError):
             return None
 
-    def _hash_sources(self, dataset: Part | None) -> dict[str, str]:
+    def _hash_sources(self, dataset: Plugin | None) -> dict[str, str]:
         files = dataset.make(self.root).files() if dataset else {}
         return {name: hash_file(path) for name, path in files.items()}
 
@@ -123,8 +123,8 @@ class Ledger:
         return vary_params(draft_params(dataset, folder)[1], address)
 
 
-def _work(piece: Piece, folder: Path, record: Path) -> None:
-    """The worker keeps the record, so one that ends before a slower piece is safe at once."""
+def _work(job: Job, folder: Path, record: Path) -> None:
+    """The worker writes the result itself, so it is safe even while earlier jobs still run."""
     shutil.rmtree(folder, ignore_errors=True)  # A worker that was killed may have left it.
-    replace_text(record, json.dumps(piece.function(folder, *piece.arguments)))
+    replace_text(record, json.dumps(job.function(folder, *job.arguments)))
     shutil.rmtree(folder, ignore_errors=True)

@@ -16,7 +16,7 @@ _UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".tmp")
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class FileSnapshot:
     """A file as it was when the round began."""
 
     path: Path
@@ -74,7 +74,7 @@ class Memo:
 class Memos(dict[str, Memo]):
     """Of an asset's files, by name. Losing them costs time and nothing else."""
 
-    def __init__(self, path: Path, files: list[Sighting]) -> None:
+    def __init__(self, path: Path, files: list[FileSnapshot]) -> None:
         self._path, self._saved = path, ""
         # Another release may read what this one refuses.
         self._release = version("bearingdx")

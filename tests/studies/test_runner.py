@@ -13,7 +13,7 @@ from bearingdx import minimize
 from bearingdx.optimisers import OPTIMISERS
 from bearingdx.studies import BUDGETS, STUDIES
 from bearingdx.studies.function_runs import iterations_within, run_function
-from bearingdx.studies.ledger import Ledger
+from bearingdx.studies.runner import StudyRunner
 from bearingdx.tasks.workspace.folder import Workspace
 from bearingdx.tasks.workspace.runner import Runner
 from tests.datasets.xjtu_layout import write_xjtu_lookalike
@@ -37,7 +37,7 @@ def assert_accuracies(table, rows, least=0.4):
 
 
 def test_csadbo(tmp_path, source):
-    Ledger("csadbo", tmp_path, source, "quick").complete()
+    StudyRunner("csadbo", tmp_path, source, "quick").complete()
     metrics, page = outputs(tmp_path, "csadbo")
     assert_accuracies(metrics["tables"]["table_5"], 7)
     assert_accuracies(metrics["tables"]["table_4"], 5)
@@ -47,7 +47,7 @@ def test_csadbo(tmp_path, source):
 
 
 def test_gjo(tmp_path, source):
-    Ledger("gjo", tmp_path, source, "quick").complete()
+    StudyRunner("gjo", tmp_path, source, "quick").complete()
     metrics, page = outputs(tmp_path, "gjo")
     tables = metrics["tables"]
     assert_accuracies(tables["table_4_accuracy"], 8)
@@ -63,7 +63,7 @@ def test_gjo(tmp_path, source):
 
 def test_chba_calls_simulated_data_simulated(tmp_path):
     source = write_xjtu_lookalike(tmp_path / "raw", ["Bearing1_1", "Bearing1_2"], 1, 2)
-    summary = Ledger("chba", tmp_path, source, "quick").complete()
+    summary = StudyRunner("chba", tmp_path, source, "quick").complete()
     tables = outputs(tmp_path, "chba")[0]["tables"]
     for data, states in (("simulated", 6), ("xjtu_sy", 2)):
         assert_accuracies(tables[f"{data}_table_6_test"], 7, least=1.2 / states)
@@ -82,11 +82,11 @@ def test_the_command_carries_on_as_a_prefect_flow_after_an_interruption(tmp_path
         collect()
         done.append(name)
 
-    ledger = Ledger("optimisers", tmp_path, None, "quick")
+    runner = StudyRunner("optimisers", tmp_path, None, "quick")
     with pytest.raises(KeyboardInterrupt):
-        ledger.complete(interrupt)
-    ledger._records[done[1]].write_text('{"best": ')  # As after a power cut.
-    left = ledger.missing()
+        runner.complete(interrupt)
+    runner._records[done[1]].write_text('{"best": ')  # As after a power cut.
+    left = runner.missing()
     assert 0 < len(left) <= 2 * 23 + 1 - 40 + 1
     assert not (tmp_path / "reports").exists()
 
@@ -113,7 +113,7 @@ def test_the_command_carries_on_as_a_prefect_flow_after_an_interruption(tmp_path
 
 def test_records_belong_to_their_recordings_and_budget_not_to_a_place(tmp_path, source):
     def names(root, source, budget="quick"):
-        return {path.name for path in Ledger("gjo", root, source, budget)._records.values()}
+        return {path.name for path in StudyRunner("gjo", root, source, budget)._records.values()}
 
     before = names(tmp_path, source)
     moved = source.rename(tmp_path / "moved")
@@ -125,14 +125,14 @@ def test_records_belong_to_their_recordings_and_budget_not_to_a_place(tmp_path, 
 
 
 def test_naming_a_source_keeps_the_records_that_do_not_read_it(tmp_path, source):
-    without, with_ = (Ledger("optimisers", tmp_path, each, "quick") for each in (None, source))
+    without, with_ = (StudyRunner("optimisers", tmp_path, each, "quick") for each in (None, source))
     assert len(set(without._records.values()) & set(with_._records.values())) == 2 * 23
 
 
 def test_the_default_chba_windows_fit_when_two_bearings_must_also_validate(tmp_path):
     source = write_xjtu_lookalike(tmp_path / "raw", ["Bearing1_1", "Bearing1_2"], 1, 2)
-    piece = Ledger("chba", tmp_path, source, "default")._pieces["xjtu_sy: BP, leak free, repeat 1"]
-    trial = piece.arguments[1][0]
+    job = StudyRunner("chba", tmp_path, source, "default")._jobs["xjtu_sy: BP, leak free, repeat 1"]
+    trial = job.arguments[1][0]
     runner = Runner(Workspace(tmp_path, trial.params))
     for name in ("ingest", "segment"):
         runner.run(runner.stage(name), None)
@@ -141,8 +141,8 @@ def test_the_default_chba_windows_fit_when_two_bearings_must_also_validate(tmp_p
 
 @pytest.mark.parametrize("budget", BUDGETS)
 @pytest.mark.parametrize("name", STUDIES)
-def test_every_budget_plans_distinct_pieces(tmp_path, name, budget):
-    records = list(Ledger(name, tmp_path, None, budget)._records.values())
+def test_every_budget_plans_distinct_jobs(tmp_path, name, budget):
+    records = list(StudyRunner(name, tmp_path, None, budget)._records.values())
     assert len(set(records)) == len(records) > 1
 
 
