@@ -1,7 +1,6 @@
 """Decompose every window under the whole bank, reducing the modes to statistics on the workers."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from bearingdx.segmentation import SUBSETS
@@ -18,17 +17,13 @@ def compute(run: StageRun) -> None:
 
     from bearingdx.decomposition.bank import make_bank
     from bearingdx.features.augmentation import kinds_of
-    from bearingdx.features.extractor import chunks, reduce_windows
+    from bearingdx.features.extractor import Extractor, chunks
     from bearingdx.segmentation.store import Store
     from bearingdx.signal.noise import derive_seed
     from bearingdx.signal.rates import read_rates
 
-    reduce = partial(
-        reduce_windows,
-        bank=make_bank(run.read_json("data/optimise/{method}/bank.json")),
-        options=run.method.vmd,
-        reduction=run.method.decompose,
-    )
+    bank = make_bank(run.read_json("data/optimise/{method}/bank.json"))
+    reduce = Extractor(bank, run.method.vmd, run.method.decompose, run.method.features).reduce
     converged = []
     for subset in SUBSETS:
         windows = Store(run.input(f"data/segment/{subset}/windows.npy"))

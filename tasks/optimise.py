@@ -1,6 +1,7 @@
 """Search a VMD setting for each class, on training windows only. Together they form the bank."""
 
 from dataclasses import asdict
+from itertools import starmap
 
 from bearingdx.tasks.stage import Stage, StageRun
 
@@ -20,7 +21,10 @@ def compute(run: StageRun) -> None:
     picked = spread_rows(labels, method.optimise.windows) if method.optimise else {}
     chosen = {label: np.array(windows[rows]) for label, rows in picked.items()}
     arguments = ((*each, method.optimise, method.vmd, run.params.seed) for each in chosen.items())
-    searches = list(run.cluster.map(search_setting, arguments, len(chosen), run.stage.name))
+    if method.search_targets:
+        searches = list(run.cluster.map(search_setting, arguments, len(chosen), run.stage.name))
+    else:  # With nothing to search, no cluster is started.
+        searches = list(starmap(search_setting, arguments))
 
     run.write_json("bank.json", make_bank(found.settings[-1] for found in searches))
     run.write_json("searches.json", dict(zip(chosen, map(asdict, searches), strict=True)))

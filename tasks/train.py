@@ -68,7 +68,7 @@ def fit(run: StageRun, *, settings: int) -> tuple["Method", Any]:
     layout = {
         "kinds": tables[0].identity["copy"],
         "kinds_val": tables[1].identity["copy"],
-        "families": tables[0].widths,
+        "families": tables[0].families,
     }
     wanted = {name: value for name, value in layout.items() if has_fit_parameter(classifier, name)}
     classifier.fit(*training, X_val=validation[0], y_val=validation[1], **wanted)

@@ -12,9 +12,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from bearingdx.classifiers.options import ClassifierOptions
 from bearingdx.classifiers.scorer import Scorer
 from bearingdx.errors import InputError, check_count
-from bearingdx.options import Plugin, check_section
+from bearingdx.options import check_section
 from bearingdx.signal import Array
 
 Examples = tuple[Array, NDArray[np.int64]]
@@ -41,7 +42,8 @@ class Classifier(Scorer, ClassifierMixin, BaseEstimator):
         A record per epoch or iteration.
     """
 
-    registration: ClassVar[type[Plugin]]
+    defaults: ClassVar[ClassifierOptions]
+    """Its registration, which holds the default of each option and checks the values given."""
 
     n_channels: int = 1
     waveforms: bool = False
@@ -59,9 +61,9 @@ class Classifier(Scorer, ClassifierMixin, BaseEstimator):
 
         No validation rows are drawn from ``X``, as overlapping windows would make them near copies.
         """
-        names = self.registration.model_fields.keys() - {"name"}
+        names = type(self.defaults).model_fields.keys() - {"name"}
         options = {name: getattr(self, name) for name in names}
-        check_section(self.registration, options, type(self).__name__)
+        check_section(type(self.defaults), options, type(self).__name__)
         check_count("n_channels", self.n_channels, 1, 10**6)
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score
@@ -14,7 +13,6 @@ from bearingdx.classifiers.base import Examples
 from bearingdx.classifiers.network import ConvolutionBlock, NetworkClassifier
 from bearingdx.classifiers.options import CnnOptions, CnnSvmOptions
 from bearingdx.classifiers.training import apply_network
-from bearingdx.options import Plugin
 from bearingdx.signal import Array
 
 # Table 3: filters, kernel and pooling width of each block. Every pooling has stride 2.
@@ -28,7 +26,7 @@ class CnnClassifier(NetworkClassifier):
     The paper names no activation; each convolution gets batch normalisation and a ReLU.
     """
 
-    registration: ClassVar[type[Plugin]] = CnnOptions
+    defaults = CnnOptions()
 
     def build(self, channels: int, length: int, classes: int) -> nn.Sequential:
         layers: list[nn.Module] = []
@@ -49,9 +47,9 @@ class CnnSvmClassifier(CnnClassifier):
         Without such data, the first is used.
     """
 
-    registration = CnnSvmOptions
+    defaults = CnnSvmOptions()
 
-    svm_c: Sequence[float] = (1, 10, 100)
+    svm_c: Sequence[float] = defaults.svm_c
 
     def _fit(self, training: Examples, validation: Examples | None, seed: int) -> None:
         super()._fit(training, validation, seed)

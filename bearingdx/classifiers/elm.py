@@ -33,12 +33,12 @@ class ElmClassifier(Classifier):
         equation 24, which has the test error in place of the second. None draws them at random.
     """
 
-    registration = ElmOptions
+    defaults = ElmOptions()
 
-    sizes: Sequence[int] = (40, 20, 80, 160)
-    optimiser: str | None = None
-    population: int = 10
-    iterations: int = 20
+    sizes: Sequence[int] = defaults.sizes
+    optimiser: str | None = defaults.optimiser
+    population: int = defaults.population
+    iterations: int = defaults.iterations
 
     def _fit(self, training: Examples, validation: Examples | None, seed: int) -> None:
         rng, inputs = np.random.default_rng(seed), self.n_features_in_ + 1
@@ -87,11 +87,11 @@ class KernelElmClassifier(Classifier):
         (Nystroem's method), so that time and memory grow with the rows and not their square.
     """
 
-    registration = KernelElmOptions
+    defaults = KernelElmOptions()
 
-    c: Sequence[float] = (100, 1, 10_000)
-    gamma: Sequence[float] = (1, 0.25, 4)
-    max_centres: int = 1000
+    c: Sequence[float] = defaults.c
+    gamma: Sequence[float] = defaults.gamma
+    max_centres: int = defaults.max_centres
 
     def _fit(self, training: Examples, validation: Examples | None, seed: int) -> None:
         (rows, targets), least = training, np.inf

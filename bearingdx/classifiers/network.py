@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn.functional import linear, max_pool2d, pad
 
 from bearingdx.classifiers.base import Classifier, Examples
-from bearingdx.classifiers.options import BpOptions
+from bearingdx.classifiers.options import BpOptions, NetworkOptions
 from bearingdx.classifiers.training import apply_network, train_network
 from bearingdx.signal import Array
 
@@ -29,10 +29,12 @@ class NetworkClassifier(Classifier):
         By epoch, the validation loss that must have been reached by then to carry on.
     """
 
-    learning_rate: float = 0.01
-    epochs: int = 150
-    patience: int = 50
-    batch_size: int = 64
+    defaults = NetworkOptions()
+
+    learning_rate: float = defaults.learning_rate
+    epochs: int = defaults.epochs
+    patience: int = defaults.patience
+    batch_size: int = defaults.batch_size
     hurdles: Mapping[int, float] | None = None
 
     @abstractmethod
@@ -107,9 +109,9 @@ class BpClassifier(NetworkClassifier):
         The size of each hidden layer.
     """
 
-    registration = BpOptions
+    defaults = BpOptions()
 
-    units: Sequence[int] = (20,)
+    units: Sequence[int] = defaults.units
 
     def build(self, channels: int, length: int, classes: int) -> nn.Sequential:
         sizes = [channels * length, *self.units]

@@ -14,9 +14,17 @@ Widths = Annotated[tuple[Width, ...], AfterValidator(filled), Field(max_length=1
 Choices = Annotated[tuple[Annotated[float, Field(gt=0)], ...], AfterValidator(filled)]
 
 
-class NetworkOptions(Plugin):
+class ClassifierOptions(Plugin):
+    takes_augmented: ClassVar[bool] = False
+    """Whether its ``fit`` tells augmented windows from real ones."""
+    scorer: ClassVar[str | None] = None
+    """Stands in for the target in a loaded model, if that is quicker to import."""
+
+
+class NetworkOptions(ClassifierOptions):
     """What every network that the shared loop trains has in common."""
 
+    name: str = "network"
     learning_rate: Rate = 0.01
     epochs: Epochs = 150
     patience: int = Field(50, ge=1)
@@ -28,7 +36,7 @@ class CnnOptions(NetworkOptions):
     name: str = "cnn"
 
 
-class CnnSvmOptions(NetworkOptions):
+class CnnSvmOptions(CnnOptions):
     target = "bearingdx.classifiers.cnn:CnnSvmClassifier"
     name: str = "cnn-svm"
     svm_c: Choices = (1, 10, 100)
@@ -68,7 +76,7 @@ class BpOptions(NetworkOptions):
     units: Widths = (20,)
 
 
-class ElmOptions(Plugin):
+class ElmOptions(ClassifierOptions):
     target = "bearingdx.classifiers.elm:ElmClassifier"
     name: str = "elm"
     sizes: Widths = (40, 20, 80, 160)
@@ -77,7 +85,7 @@ class ElmOptions(Plugin):
     iterations: Iterations = 20
 
 
-class KernelElmOptions(Plugin):
+class KernelElmOptions(ClassifierOptions):
     target = "bearingdx.classifiers.elm:KernelElmClassifier"
     name: str = "kernel-elm"
     c: Choices = (100, 1, 10_000)
@@ -85,10 +93,10 @@ class KernelElmOptions(Plugin):
     max_centres: int = Field(1000, ge=1, le=20_000)
 
 
-class ExpertsOptions(Plugin):
+class ExpertsOptions(ClassifierOptions):
     target = "bearingdx.modal.experts:ExpertsClassifier"
-    scorer: ClassVar[str] = "bearingdx.modal.mixture:Mixture"
-    """Stands in for the target in a loaded model, since it loads faster."""
+    takes_augmented = True
+    scorer = "bearingdx.modal.mixture:Mixture"
     name: str = "experts"
     c: Choices = (0.01, 0.1, 1)
 
@@ -105,7 +113,7 @@ CLASSIFIERS = (
     ElmOptions,
     KernelElmOptions,
 )
-ClassifierPlugin = Annotated[SerializeAsAny[Plugin], plugin_of(*CLASSIFIERS)]
+ClassifierPlugin = Annotated[SerializeAsAny[ClassifierOptions], plugin_of(*CLASSIFIERS)]
 
 
 class TuneOptions(Section):

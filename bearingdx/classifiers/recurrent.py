@@ -79,11 +79,11 @@ class LstmClassifier(NetworkClassifier):
         A longer sequence, such as a raw window, is read in this many frames.
     """
 
-    registration = LstmOptions
+    defaults = LstmOptions()
     directions: ClassVar[int] = 1
 
-    units: Sequence[int] = (64,)
-    max_steps: int = 32
+    units: Sequence[int] = defaults.units
+    max_steps: int = defaults.max_steps
 
     def build(self, channels: int, length: int, classes: int) -> nn.Sequential:
         units = [int(size) for size in self.units]
@@ -96,7 +96,7 @@ class LstmClassifier(NetworkClassifier):
 class BiLstmClassifier(LstmClassifier):
     """As :class:`LstmClassifier`, with every layer reading both ways."""
 
-    registration = BiLstmOptions
+    defaults = BiLstmOptions()
     directions = 2
 
 
@@ -112,12 +112,12 @@ class CnnLstmClassifier(LstmClassifier):
         The size of each convolution.
     """
 
-    registration = CnnLstmOptions
+    defaults = CnnLstmOptions()
 
-    filters: Sequence[int] = (12, 19)
-    units: Sequence[int] = (80, 55)
-    learning_rate: float = 0.0238
-    epochs: int = 60
+    filters: Sequence[int] = defaults.filters
+    units: Sequence[int] = defaults.units
+    learning_rate: float = defaults.learning_rate
+    epochs: int = defaults.epochs
 
     def build(self, channels: int, length: int, classes: int) -> nn.Sequential:
         sizes = [channels, *map(int, self.filters)]
@@ -134,5 +134,5 @@ class CnnLstmClassifier(LstmClassifier):
 class CnnBiLstmClassifier(CnnLstmClassifier):
     """The network of the CSADBO paper's Table 3."""
 
-    registration = CnnBiLstmOptions
+    defaults = CnnBiLstmOptions()
     directions = 2

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
+from bearingdx.decomposition.options import FITNESSES, OptimiseOptions, VmdOptions
 from bearingdx.decomposition.window import decompose_windows
 from bearingdx.optimisers.minimize import minimize
 from bearingdx.signal import Array
@@ -25,13 +25,9 @@ def negated_greatest_gise(modes: Array) -> Array:
     return -gise(modes).max(axis=-1)
 
 
-if TYPE_CHECKING:
-    from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
-
-
 @dataclass(frozen=True)
 class Search:
-    """The best setting and its fitness after each iteration."""
+    """The best setting and its fitness after each iteration. A fixed setting has no fitness."""
 
     settings: list[Setting]
     fitness: list[float]
@@ -51,14 +47,16 @@ def spread_rows(labels: Array, count: int) -> dict[str, Array]:
 
 
 def search_setting(
-    label: str, windows: Array, search: "OptimiseOptions", options: "VmdOptions", seed: int
+    label: str, windows: Array, search: OptimiseOptions, options: VmdOptions, seed: int
 ) -> Search:
     """Minimise the mean fitness of a class's training ``windows``, ``(count, n)``, over (K, alpha).
 
     The papers score a single window. Like their results, alpha is a whole number, so a candidate
     that comes up again is looked up.
     """
-    fitness = resolve_name(search.fitness_target)
+    if search.fixed:
+        return Search([search.fixed], fitness=[], evaluations=0, computed=0)
+    fitness = resolve_name(FITNESSES[search.fitness])
 
     @cache
     def score(setting: Setting) -> float:

@@ -12,7 +12,7 @@ def keep_least_entropy(windows: Array, modes: Array) -> Array:
     return np.take_along_axis(modes, chosen[..., None, None], axis=-2)[..., 0, :]
 
 
-def keep_greatest_gise(windows: Array, modes: Array, *, count: int = 4) -> Array:
+def keep_greatest_gise(windows: Array, modes: Array, *, count: int) -> Array:
     """The modes of greatest GISE, ``(..., count, n)``: section 3.4 of the CHBA paper."""
     return np.take_along_axis(modes, choose_greatest(gise(modes), count)[..., None], axis=-2)
 
@@ -29,7 +29,7 @@ def choose_greatest(values: Array, count: int) -> Array:
     return np.sort(np.argsort(-values, axis=-1, kind="stable")[..., :count], axis=-1)
 
 
-def sum_impulsive_modes(windows: Array, modes: Array, *, least_kurtosis: float = 3.0) -> Array:
+def sum_impulsive_modes(windows: Array, modes: Array, *, least_kurtosis: float) -> Array:
     """Rebuild each window, ``(..., n)``, from the modes that pass the GJO paper's tests."""
     keep = choose_modes(
         kurtosis(modes), correlation(modes, windows[..., None, :]), least_kurtosis=least_kurtosis
@@ -37,7 +37,7 @@ def sum_impulsive_modes(windows: Array, modes: Array, *, least_kurtosis: float =
     return modes.sum(axis=-2, where=keep[..., None])
 
 
-def choose_modes(kurtoses: Array, correlations: Array, *, least_kurtosis: float = 3.0) -> Array:
+def choose_modes(kurtoses: Array, correlations: Array, *, least_kurtosis: float) -> Array:
     """Flag the modes to keep, ``(..., n_modes)``, after section 2.4 of the GJO paper.
 
     The paper gives no threshold for the correlation. The mean over the modes picks the same two as

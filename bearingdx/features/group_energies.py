@@ -4,26 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bearingdx.features.statistics import KeptModeStatistics
 from bearingdx.signal import Array
 
 
 @dataclass(frozen=True)
-class GroupEnergies:
+class GroupEnergies(KeptModeStatistics):
     """Each group of ``group_size`` samples becomes a row of the feature table.
 
     A systematic group takes every k-th sample, so it spans the whole window; a sequential one is a
     stretch of it. Samples that fill no group are left off the end.
     """
 
-    group_size: int = 100
-    grouping: str = "systematic"
+    group_size: int
+    grouping: str
 
     names = ("energy",)
 
     def measure(self, x: Array) -> dict[str, Array]:
         """Reduce ``(..., n)`` to ``(..., groups, 1)``: equations 25 and 26.
 
-        >>> GroupEnergies(group_size=2).measure(np.arange(5.0))["energy"].tolist()
+        >>> GroupEnergies(2, "systematic").measure(np.arange(5.0))["energy"].tolist()
         [[4.0], [10.0]]
         """
         size = min(self.group_size, x.shape[-1])

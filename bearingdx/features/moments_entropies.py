@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bearingdx.features.statistics import KeptModeStatistics
 from bearingdx.signal import Array
 from bearingdx.signal.indicators import envelope_entropy, kurtosis, permutation_entropy, skewness
 
 
 @dataclass(frozen=True)
-class MomentsEntropies:
+class MomentsEntropies(KeptModeStatistics):
     """``order`` and ``delay`` are those of the permutation entropy."""
 
-    order: int = 3
-    delay: int = 1
+    order: int
+    delay: int
 
     names = (
         "rms",
@@ -29,7 +30,7 @@ class MomentsEntropies:
     def measure(self, x: Array) -> dict[str, Array]:
         """Reduce ``(..., n)`` to a ``(...)`` array per name. The peak is the largest magnitude.
 
-        >>> float(MomentsEntropies().measure(np.array([1.0, -2, 1, -2]))["energy"])
+        >>> float(MomentsEntropies(3, 1).measure(np.array([1.0, -2, 1, -2]))["energy"])
         10.0
         """
         x = x.astype(np.float64)

@@ -7,45 +7,50 @@ from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
 from bearingdx.decomposition.options import (
     SELECTIONS,
     KurtosisCorrelationOptions,
-    Selection,
+    SelectionOptions,
 )
 from bearingdx.options import Plugin, Section, key_error, one_of, plugin_of, rising
 
 Decibels = Annotated[float, Field(ge=-100, le=200)]
 
 
-class Statistics(Plugin):
-    of_all_modes: ClassVar[bool] = False
-    """Whether it measures the window with all its modes, so that nothing is selected."""
+class StatisticsOptions(Plugin):
+    follows_gain: ClassVar[bool] = True
+    """Whether its values change with the sensor's gain."""
+    takes_bank: ClassVar[bool] = True
+    """Whether it can measure several settings, and so allows a search."""
+    gives_samples: ClassVar[bool] = False
+    """Whether its features are waveforms, which a classifier scales as a whole."""
 
 
-class ModalOptions(Statistics):
+class ModalOptions(StatisticsOptions):
     target = "bearingdx.modal.statistics:Modal"
-    of_all_modes = True
+    follows_gain = takes_bank = False
     name: str = "modal"
 
 
-class TimeDomainOptions(Statistics):
+class TimeDomainOptions(StatisticsOptions):
     target = "bearingdx.features.time_domain:TimeDomain"
     name: str = "time-domain"
 
 
-class MomentsEntropiesOptions(Statistics):
+class MomentsEntropiesOptions(StatisticsOptions):
     target = "bearingdx.features.moments_entropies:MomentsEntropies"
     name: str = "moments-entropies"
     order: int = Field(3, ge=2, le=7)
     delay: int = Field(1, ge=1, le=1000)
 
 
-class GroupEnergiesOptions(Statistics):
+class GroupEnergiesOptions(StatisticsOptions):
     target = "bearingdx.features.group_energies:GroupEnergies"
     name: str = "group-energies"
     group_size: int = Field(100, ge=4)
     grouping: Annotated[str, one_of(("systematic", "sequential"))] = "systematic"
 
 
-class WaveformOptions(Statistics):
-    target = "bearingdx.features.waveform:Waveform"
+class WaveformOptions(StatisticsOptions):
+    target = "bearingdx.features.statistics:Waveform"
+    gives_samples = True
     name: str = "waveform"
 
 
@@ -69,15 +74,17 @@ class AugmentOptions(Section):
 
 
 class DecomposeOptions(Section):
-    selection: Annotated[SerializeAsAny[Selection], plugin_of(*SELECTIONS)] = (
+    selection: Annotated[SerializeAsAny[SelectionOptions], plugin_of(*SELECTIONS)] = (
         KurtosisCorrelationOptions()
     )
-    statistics: Annotated[SerializeAsAny[Statistics], plugin_of(*STATISTICS)] = TimeDomainOptions()
+    statistics: Annotated[SerializeAsAny[StatisticsOptions], plugin_of(*STATISTICS)] = (
+        TimeDomainOptions()
+    )
     augment: AugmentOptions | None = None
 
     @model_validator(mode="after")
     def _check_gain(self) -> Self:
-        if self.augment and not isinstance(self.statistics, ModalOptions):
+        if self.augment and self.statistics.follows_gain:
             raise key_error(
                 "augment",
                 f"must be null, since {self.statistics.name} follows the gain: the level of the "

@@ -100,9 +100,10 @@ class FeatureTable:
         return stack_columns(self.columns)
 
     @property
-    def widths(self) -> dict[str, int]:
-        """How many features each column holds."""
-        return {name: values[0].size for name, values in self.columns.items()}
+    def families(self) -> dict[str, int]:
+        """How many features each column of lists holds, by the name of its statistic."""
+        lists = {name: values for name, values in self.columns.items() if values.ndim > 1}
+        return {name.rpartition("_")[2]: values.shape[1] for name, values in lists.items()}
 
     @property
     def originals(self) -> "FeatureTable":

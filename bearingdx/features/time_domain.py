@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from bearingdx.features.statistics import KeptModeStatistics
 from bearingdx.signal import Array
 from bearingdx.signal.indicators import kurtosis, ratio
 
 
-class TimeDomain:
+class TimeDomain(KeptModeStatistics):
     """Measures the signal that mode selection rebuilt."""
 
     names = (

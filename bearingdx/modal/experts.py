@@ -41,9 +41,9 @@ class ExpertsClassifier(Mixture, Classifier):
         The inverse penalties to choose from.
     """
 
-    registration = ExpertsOptions
+    defaults = ExpertsOptions()
 
-    c: tuple[float, ...] = (0.01, 0.1, 1)
+    c: tuple[float, ...] = defaults.c
 
     def fit(
         self,
@@ -69,10 +69,10 @@ class ExpertsClassifier(Mixture, Classifier):
         kinds, kinds_val, families = self._given
         train = _rows(training, kinds)
         held = _rows(validation, kinds_val) if validation else train.only(train.kinds < 0)
-        both, columns = train.join(held), np.arange(train.features.shape[1])
+        columns = np.arange(train.features.shape[1])
         ends = np.cumsum(list(families.values()), dtype=int)
         spans = dict(zip(families, np.split(columns, ends), strict=False))
-        orders = next((own for name, own in spans.items() if name.endswith("orders")), columns[:0])
+        orders = spans.get("orders", columns[:0])
         plain = np.setdiff1d(columns, orders) if orders.size < columns.size else columns
         weights: dict[str, Array] = {"plain": plain, "known": orders[:1]}
         self.weights_ = weights
@@ -83,19 +83,17 @@ class ExpertsClassifier(Mixture, Classifier):
             if not own.labels.size:
                 continue
             general = [Candidate("without orders", plain, c) for c in sorted(self.c)]
-            weights[f"{name}.plain"] = self._choose(name, general, own, own_held)
+            weights[f"{name}.plain"], _ = self._choose(name, general, own, own_held)
             own_known, held_known = (
                 each.only(self._known(each.features)) for each in (own, own_held)
             )
             if np.unique(own_known.labels).size == len(self.classes_):
-                weights[f"{name}.orders"] = self._choose(name, by_order, own_known, held_known)
+                weights[f"{name}.orders"], won = self._choose(name, by_order, own_known, held_known)
                 # The noisy expert starts from the candidate chosen on clean data: under noise,
                 # the candidates' losses are too close to rank.
-                if won := [each["candidate"] for each in self.history_ if each["chosen"]][-1:]:
-                    names = [each.name for each in by_order]
-                    by_order = by_order[names.index(won[0]) if won[0] in names else 0 :]
+                by_order = by_order[[each.name for each in by_order].index(won) :]
             self._fit_novelty(name, own, own_held)
-        self._fit_gate(both, held)
+        self._fit_gate(train.join(held))
 
     def _with_orders(self, orders: Array, columns: Array) -> Iterator[Candidate]:
         """The candidates that use the order features, from the simplest to the most flexible."""
@@ -106,10 +104,12 @@ class ExpertsClassifier(Mixture, Classifier):
         yield Candidate("orders", orders, max(self.c))
         yield from (Candidate("all families", columns, c) for c in sorted(self.c))
 
-    def _choose(self, name: str, candidates: list[Candidate], train: Rows, held: Rows) -> Array:
-        matrix, record = choose_expert(candidates, train, held)
+    def _choose(
+        self, name: str, candidates: list[Candidate], train: Rows, held: Rows
+    ) -> tuple[Array, str]:
+        matrix, best, record = choose_expert(candidates, train, held)
         self.history_ += [{"expert": name, **each} for each in record]
-        return matrix
+        return matrix, best.name
 
     def _fit_novelty(self, name: str, train: Rows, held: Rows) -> None:
         weights, plain = self.weights_, self.weights_["plain"]
@@ -121,7 +121,7 @@ class ExpertsClassifier(Mixture, Classifier):
         weights[f"{name}.centres"], weights[f"{name}.sphering"] = clouds
         weights[f"{name}.limit"] = np.array([max(limit, 1e-9)])
 
-    def _fit_gate(self, both: Rows, held: Rows) -> None:
+    def _fit_gate(self, both: Rows) -> None:
         weights = self.weights_
         weights["drowned.limit"] = np.ones(1)
         if "noisy.plain" not in weights:

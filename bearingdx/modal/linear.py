@@ -70,16 +70,16 @@ def fit_logistic(features: Array, labels: Array, columns: Array, c: float) -> Ar
 
 def choose_expert(
     candidates: Sequence[Candidate], train: Rows, held: Rows
-) -> tuple[Array, list[dict[str, Any]]]:
+) -> tuple[Array, Candidate, list[dict[str, Any]]]:
     """Keep the earliest candidate that no later one clearly beats, and train it on all rows.
 
-    Returns its calibrated matrix, and a record of each candidate. One held-out bearing can flatter
-    a model, so each is also trained on the held-out rows and judged on the others.
+    Returns its calibrated matrix, itself, and a record of each candidate. One held-out bearing can
+    flatter a model, so each is also trained on the held-out rows and judged on the others.
     """
     both = train.join(held)
     count = len(both.labels)
     if not held.labels.size:
-        return candidates[-1].fit(train, reference_rows=count), []
+        return candidates[-1].fit(train, reference_rows=count), candidates[-1], []
     folds = [(train, held)]
     if set(held.labels) == set(train.labels):
         folds.append((held, train))
@@ -92,7 +92,7 @@ def choose_expert(
         if loss + _NEGLIGIBLE_LOSS < _WINNING_LOSS_RATIO * least:
             best, least, temperature = place, loss, float(np.exp(np.log(temperatures).mean()))
     record = [{**each, "chosen": place == best} for place, each in enumerate(record)]
-    return candidates[best].fit(both, reference_rows=count) / temperature, record
+    return candidates[best].fit(both, reference_rows=count) / temperature, candidates[best], record
 
 
 def _judge(candidate: Candidate, fitted: Rows, judged: Rows, count: int) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.fft import ifft, rfft
 
-from bearingdx.decomposition.vmd import Decomposition
+from bearingdx.features.statistics import Decomposed
 from bearingdx.modal.order_margins import measure_margins
 from bearingdx.signal import Array
 from bearingdx.signal.indicators import ratio
@@ -19,10 +19,9 @@ class Modal:
 
     names = ("modes", "spectrum", "envelope", "orders")
 
-    def measure(
-        self, windows: Array, decomposition: Decomposition | None, rates: Array
-    ) -> dict[str, Array]:
-        """Reduce ``(count, n)`` windows to ``(count, width)`` per name."""
+    def reduce(self, decomposed: Decomposed) -> dict[str, Array]:
+        """``(count, 1, 1, width)`` per name. No mode is left out, so nothing is selected."""
+        windows, rates, decomposition, _ = decomposed
         centred = windows - windows.mean(axis=1, keepdims=True, dtype=np.float64)
         levels = centred.std(axis=1, keepdims=True)
         unit = ratio(centred, levels).astype(np.float32)
@@ -35,12 +34,13 @@ class Modal:
         kurtoses = ratio((squares**2).mean(axis=-1), variances**2)
         spectrum = rfft(taper(unit.copy(), 0.1))
         power = _pool(np.abs(spectrum) ** 2, min(_BANDS, unit.shape[1] // 8)) / unit.shape[1]
-        return {
+        families = {
             "modes": np.hstack([centres, _log(variances), _log(kurtoses)]),
             "spectrum": _log(power),
             "envelope": _envelope(spectrum),
             "orders": measure_margins(spectrum, unit.shape[1], rates),
         }
+        return {name: row[:, None, None].astype(np.float32) for name, row in families.items()}
 
 
 def _envelope(spectrum: Array) -> Array:

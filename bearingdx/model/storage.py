@@ -61,7 +61,7 @@ def load_model(path: str | PathLike[str]) -> Model:
         if description.pop("checksum") != _checksum(description):
             raise InputError(f"{folder / 'model.json'}: damaged; it does not match its checksum")
         method, bank = Method.model_validate(description["method"]), make_bank(description["bank"])
-        scorer = getattr(method.classifier, "scorer", None)
+        scorer = method.classifier.scorer
         classifier = resolve_name(scorer)() if scorer else make_classifier(method, len(bank), 0)
         model = Model(
             method,

@@ -13,7 +13,6 @@ from bearingdx.decomposition.bank import Bank
 from bearingdx.diagnosis.votes import Prediction, vote
 from bearingdx.errors import InputError
 from bearingdx.features.extractor import Extractor
-from bearingdx.features.options import ModalOptions, WaveformOptions
 from bearingdx.params.method import Method
 from bearingdx.segmentation.band import MAX_DECIMATION, Band
 from bearingdx.segmentation.windows import cut
@@ -85,8 +84,7 @@ class Model:
                 f"with segment.fs at {fs:g}"
             )
             warnings.warn(f"{name}: {caveat}", stacklevel=2)
-        follows_gain = not isinstance(self.method.decompose.statistics, ModalOptions)
-        if self.unit and not recording.unit and follows_gain:
+        if self.unit and not recording.unit and self.method.decompose.statistics.follows_gain:
             warnings.warn(
                 f"{name}: states no unit, and is taken to be in {self.unit}", stacklevel=2
             )
@@ -126,7 +124,7 @@ class Model:
 
 def make_classifier(method: Method, settings: int, seed: int) -> Any:
     """A method's untrained classifier, told how the features of so many settings are laid out."""
-    waveforms = isinstance(method.decompose.statistics, WaveformOptions)
+    waveforms = method.decompose.statistics.gives_samples
     channels = settings * (method.decompose.selection.signals if waveforms else 1)
     return method.classifier.make(n_channels=channels or 1, waveforms=waveforms, random_state=seed)
 

@@ -6,7 +6,6 @@ from pydantic import model_validator
 
 from bearingdx.classifiers.options import (
     ClassifierPlugin,
-    ExpertsOptions,
     NetworkOptions,
     TuneOptions,
 )
@@ -39,14 +38,13 @@ class FeatureMethod(Section):
 
     @model_validator(mode="after")
     def _check_modes(self) -> Self:
-        if self.optimise and self.decompose.statistics.of_all_modes:
-            for key in ("n_modes", "alpha"):
-                if len(set(ends := getattr(self.optimise, key))) > 1:
-                    raise key_error(
-                        f"optimise.{key}",
-                        f"must be one value, such as {[ends[1]] * 2}, since "
-                        f"{self.decompose.statistics.name} measures one setting",
-                    )
+        statistics = self.decompose.statistics
+        if self.optimise and not (self.optimise.fixed or statistics.takes_bank):
+            raise key_error(
+                "optimise",
+                f"must be one value each of n_modes and alpha, since {statistics.name} measures "
+                "one setting",
+            )
         needed = self.decompose.selection.signals
         if self.optimise and self.optimise.n_modes[0] < needed:
             raise key_error(
@@ -67,7 +65,7 @@ class Method(FeatureMethod):
     def _check_tuning(self) -> Self:
         if self.tune and not isinstance(self.classifier, NetworkOptions):
             raise key_error("tune", f"must be null, since {self.classifier.name} is no network")
-        if self.decompose.augment and not isinstance(self.classifier, ExpertsOptions):
+        if self.decompose.augment and not self.classifier.takes_augmented:
             raise key_error(
                 "decompose.augment",
                 f"must be null, since {self.classifier.name} takes no augmented windows",
@@ -76,8 +74,7 @@ class Method(FeatureMethod):
 
     @property
     def search_targets(self) -> list[str]:
-        search = self.optimise
-        return [OPTIMISERS[search.optimiser], search.fitness_target] if search else []
+        return self.optimise.targets if self.optimise else []
 
     @property
     def training_targets(self) -> list[str]:

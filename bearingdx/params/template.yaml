@@ -55,12 +55,9 @@ method:
       offset: 0.0
       tol: 1.0e-04
       max_iter: 30
-    optimise:  # one setting serves every class, so there is nothing to search
-      optimiser: random
-      population: 2
-      iterations: 1
-      n_modes: [8, 8]
-      alpha: [2000, 2000]
+    optimise:  # one number each fixes the setting for every class; a range is searched
+      n_modes: 8
+      alpha: 2000
     decompose:
       statistics:
         name: modal  # four families: modes, spectrum, envelope and orders

@@ -25,10 +25,7 @@ CWRU_LEAKS = (
 UNDECOMPOSED = ("optimise=null", "decompose={statistics: {name: waveform}}")
 # The setting that the CSADBO paper takes for an untuned one. The GJO paper does not give its own.
 UNTUNED = Setting(4, 2000)
-FIXED = (
-    f"optimise.n_modes={[UNTUNED.n_modes] * 2}",
-    f"optimise.alpha={[UNTUNED.alpha] * 2}",
-)
+FIXED = (f"optimise.n_modes={UNTUNED.n_modes}", f"optimise.alpha={UNTUNED.alpha}")
 
 
 def credit(params: Params) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bearingdx.decomposition.bank import Setting
+from bearingdx.decomposition.options import KurtosisCorrelationOptions
 from bearingdx.decomposition.selection import choose_modes
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study import figures as draw
@@ -194,7 +195,8 @@ def _modes(records: Records) -> Iterator[Table | Picture]:
         columns.append(np.array([kurtosis(waves[1:]), correlation(waves[1:], waves[0])]))
     rows: dict[str, list[Cell]] = {f"Mode {k + 1}": [] for k in range(setting.n_modes)}
     for column in columns:
-        for cells, (k, r), kept in zip(rows.values(), column.T, choose_modes(*column), strict=True):
+        chosen = choose_modes(*column, least_kurtosis=KurtosisCorrelationOptions().least_kurtosis)
+        for cells, (k, r), kept in zip(rows.values(), column.T, chosen, strict=True):
             value = {"kurtosis": k, "correlation": r, "kept": bool(kept)}
             cells.append(Cell(f"{k:.2f}; {r:.2f}{' (kept)' if kept else ''}", value))
     title = f"Table 2: kurtosis and correlation at K = {setting.n_modes}, alpha = {setting.alpha}"

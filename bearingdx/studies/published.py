@@ -12,7 +12,7 @@ scoring to the same code.
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from bearingdx.decomposition.options import Selection
+from bearingdx.decomposition.options import SelectionOptions
 from bearingdx.segmentation import SUBSETS
 from bearingdx.signal.noise import derive_seed
 from bearingdx.tasks import decompose, evaluate, ingest, optimise, train
@@ -164,7 +164,7 @@ class PublishedProtocol:
         ]
 
 
-class SameModes(Selection):
+class SameModes(SelectionOptions):
     """Keeps the modes at the same places in every window. ``params.yaml`` cannot name it."""
 
     name: str = "same-modes"
@@ -172,7 +172,7 @@ class SameModes(Selection):
     """Of each mode in each signal that is kept."""
 
     @classmethod
-    def as_for(cls, example: "Array", selection: Selection) -> Self:
+    def as_for(cls, example: "Array", selection: SelectionOptions) -> Self:
         """Repeat the choice that ``selection`` makes for ``example``, a window and its modes."""
         import numpy as np
 

@@ -41,7 +41,7 @@ def test_is_public_and_has_its_registered_defaults(options):
     estimator = options().make()
     signature = inspect.signature(getattr(bearingdx, type(estimator).__name__))
     assert estimator.get_params() == {name: p.default for name, p in signature.parameters.items()}
-    assert estimator.registration is options
+    assert type(estimator.defaults) is options
 
 
 @each

@@ -30,7 +30,7 @@ def extractor(selection, statistics, bank=((5, 900),)):
 
 
 def test_the_eight_statistics_of_a_sine():
-    measured = MomentsEntropies().measure(2 * np.sin(2 * np.pi * np.arange(4000) / 400))
+    measured = MomentsEntropies(3, 1).measure(2 * np.sin(2 * np.pi * np.arange(4000) / 400))
     assert tuple(measured) == MomentsEntropies.names
     # It rises for half of the time and falls for the rest, apart from its turns.
     assert measured.pop("permutation_entropy") == pytest.approx(np.log(2), abs=0.04)

@@ -1,6 +1,7 @@
 """The modal method through the stages, on generated machines."""
 
 import json
+import shutil
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -147,3 +148,17 @@ def test_healthy_is_withheld_on_any_sign_against_it(model, tmp_path):
 def test_parts_that_do_not_fit_together_are_refused(assignment, words):
     with pytest.raises(InputError, match=words):
         vary_params(draft_params("demo", None)[1], [assignment])
+
+
+@pytest.mark.parametrize(
+    "optimise",
+    ["{n_modes: 8, alpha: 2000}", "{optimiser: random, n_modes: [8, 8], alpha: [2000, 2000]}"],
+)
+def test_a_fixed_setting_is_not_searched(root, tmp_path, optimise):
+    copy = shutil.copytree(root, tmp_path / "ws")
+    edit(copy, f"method.modal.optimise={optimise}")
+    compute(copy, until="optimise@modal")
+    searches = json.loads((copy / "data/optimise/modal/searches.json").read_text())
+    fixed = {"settings": [[8, 2000]], "fitness": [], "evaluations": 0, "computed": 0}
+    assert searches == dict.fromkeys(STATES, fixed)
+    assert compute(copy, until="decompose@modal") == []

@@ -50,8 +50,7 @@ class MethodResults:
     @property
     def searched(self) -> bool:
         """Whether it had more than one setting to choose from."""
-        search = self.params["optimise"]
-        return bool(search) and any(len(set(search[key])) > 1 for key in ("n_modes", "alpha"))
+        return any(search["evaluations"] for search in self.searches.values())
 
     @property
     def trained_with_noise(self) -> bool:
