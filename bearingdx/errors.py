@@ -1,4 +1,4 @@
-"""The error for bad input, and the checks that word it alike everywhere."""
+"""The error for bad input, and the checks and lists that word it alike everywhere."""
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
@@ -17,10 +17,23 @@ class DivergedError(InputError):
     """A network's loss is no longer finite."""
 
 
-def all_of(heading: str, problems: Sequence[str], *, shown: int = 20) -> InputError:
+def abridge(items: Sequence[str], most: int) -> list[str]:
+    """The first items, and then how many are left out.
+
+    >>> abridge("abcd", 2), in_brief("abcd", 2), in_brief("ab", 2)
+    (['a', 'b', 'and 2 more'], 'a, b and 2 more', 'a, b')
+    """
+    return [*items[:most], *([f"and {len(items) - most} more"] if items[most:] else [])]
+
+
+def in_brief(items: Sequence[str], most: int) -> str:
+    """The same as a phrase."""
+    return " ".join([", ".join(items[:most]), *abridge(items, most)[most:]])
+
+
+def all_of(heading: str, problems: Sequence[str]) -> InputError:
     """One error for many problems, so that they need not be found one run at a time."""
-    more = [f"and {len(problems) - shown} more"] if problems[shown:] else []
-    return InputError("\n  ".join([heading, *problems[:shown], *more]))
+    return InputError("\n  ".join([heading, *abridge(problems, 20)]))
 
 
 def suggest(word: object, known: Collection[str]) -> str:

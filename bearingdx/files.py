@@ -1,9 +1,17 @@
-"""Write a file so that no reader, and no crash, meets half of it; and tell when one has changed."""
+"""Replace a file atomically, and tell whether one has changed since it was last read."""
 
+import hashlib
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
+
+from bearingdx.errors import UnavailableError
 
 
 def draft_of(path: Path) -> Path:
@@ -30,6 +38,69 @@ def replace_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def signature(status: os.stat_result) -> str:
-    """Restoring a file's date still changes its ctime, and so this."""
-    return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+def hash_file(path: Path, size: int = sys.maxsize) -> str:
+    """The SHA-256 of a file, or of its first ``size`` bytes."""
+    digest = hashlib.sha256()
+    try:
+        with path.open("rb") as file:
+            while block := file.read(min(size, 1 << 18)):
+                digest.update(block)
+                size -= len(block)
+    except OSError as error:
+        raise UnavailableError(f"{path}: cannot be read: {error.strerror}") from error
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class FileSnapshot:
+    """A file's size, inode and times at one moment. All are 0 if it cannot be reached."""
+
+    path: Path
+    size: int = 0
+    inode: int = 0
+    modified_ns: int = 0
+    changed_ns: int = 0
+    """The system sets this at any change, also when an earlier ``modified_ns`` is restored."""
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        try:
+            status = path.stat()
+            return cls(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+        except OSError:
+            return cls(path)  # Reading it will say what is wrong.
+
+    def __str__(self) -> str:
+        return f"{self.size} {self.inode} {self.modified_ns} {self.changed_ns} {self.path}"
+
+    def age(self) -> float:
+        """Seconds since its last change. A date in the future counts as now."""
+        return max(0, time.time_ns() - max(self.modified_ns, self.changed_ns)) / 1e9
+
+    def is_unchanged(self) -> bool:
+        return self == self.of(self.path)
+
+
+class FileCache(dict[FileSnapshot, Any]):
+    """What has been learnt from files, kept as JSON for as long as each file stays unchanged.
+
+    It starts with the saved entries of ``files``. Losing them costs time and nothing else.
+    """
+
+    def __init__(self, path: Path, files: Iterable[FileSnapshot]) -> None:
+        self._path, self._saved = path, ""
+        with suppress(OSError, ValueError, TypeError):
+            self._saved = path.read_text(encoding="utf-8")
+            known = json.loads(self._saved)
+            self.update((file, known[key]) for file in files if (key := str(file)) in known)
+
+    def is_saved(self) -> bool:
+        return self._text() == self._saved
+
+    def save(self) -> None:
+        if (text := self._text()) != self._saved:
+            replace_text(self._path, text)
+            self._saved = text
+
+    def _text(self) -> str:
+        return json.dumps({str(file): value for file, value in self.items()}, sort_keys=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from prefect.artifacts import create_table_artifact
 
+from bearingdx.errors import abridge
 from bearingdx.tasks import report, validate
 from bearingdx.tasks.stage import Stage
 
@@ -29,10 +30,9 @@ def show_findings(findings: Iterable[Mapping[str, Any]]) -> None:
     for finding in sorted(findings, key=lambda each: (not each["complaints"], not each["stops"])):
         complaints = finding["complaints"]
         result = ("failed" if finding["stops"] else "warning") if complaints else "passed"
-        more = [f"and {len(complaints) - _SHOWN} more"] if complaints[_SHOWN:] else []
         rows += [
             {"rule": finding["rule"], "of": finding["table"], "result": result, "detail": detail}
-            for detail in [*complaints[:_SHOWN], *more] or [""]
+            for detail in abridge(complaints, _SHOWN) or [""]
         ]
     create_table_artifact(rows, "bearingdx-validation", "How the data fared under each rule")
 

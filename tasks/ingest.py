@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from bearingdx.errors import InputError, all_of
-from bearingdx.tasks.cache.stamp import hash_file
+from bearingdx.files import hash_file
 from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ import hashlib
 import json
 from typing import TYPE_CHECKING, Any
 
+from bearingdx.files import hash_file
 from bearingdx.tasks.cache.code import fingerprint
-from bearingdx.tasks.cache.stamp import Stamp, hash_file
+from bearingdx.tasks.cache.stamp import Stamp
 from bearingdx.tasks.stage import Published, Stage, StageRun
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, abridge
 from bearingdx.segmentation import SUBSETS
 from bearingdx.tasks.stage import Stage, StageRun
 
@@ -39,8 +39,7 @@ def compute(run: StageRun) -> None:
         broken.findings = rows
         raise broken from None
     for finding in (finding for finding in findings if finding.complaints):
-        more = f" (and {len(finding.complaints) - 1} more)" if finding.complaints[1:] else ""
-        announce(f"Warning: {finding.complaints[0]}{more}")
+        announce(f"Warning: {'; '.join(abridge(finding.complaints, 1))}")
     run.write_json(FINDINGS, rows)
     run.write_json("classes.json", classes[["label", "subset", "windows"]].to_dict("records"))
     # Its content never changes, so later stages wait for it without rerunning for a new warning.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bearingdx.datasets.folder import Folder, FolderEntry
 from bearingdx.datasets.manifest import ManifestRow
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, abridge, in_brief
 from bearingdx.progress import progress
 from bearingdx.readers.front import choose_channel, read_channels
 from bearingdx.readers.listing import skip_notes
@@ -47,11 +47,8 @@ class Survey:
             (self.without_rate, "To do: set dataset.fs or the manifest's fs; no rate is stated in"),
         ):
             if files:
-                more = f" and {len(files) - _SHOWN} more" if files[_SHOWN:] else ""
-                yield f"{words}: {', '.join(files[:_SHOWN])}{more}"
-        yield from (f"To do: {problem}" for problem in self.problems[:_SHOWN])
-        if self.problems[_SHOWN:]:
-            yield f"{len(self.problems) - _SHOWN} more files have such problems."
+                yield f"{words}: {in_brief(files, _SHOWN)}"
+        yield from abridge([f"To do: {problem}" for problem in self.problems], _SHOWN)
         if self.problems:
             yield "In the manifest, `channel` picks a channel, and `use` = no leaves a file out."
 

@@ -3,15 +3,16 @@
 import hashlib
 import json
 import re
+import time
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Self
 
 from bearingdx.errors import InputError
+from bearingdx.files import FileSnapshot
 from bearingdx.monitoring.monitor import Monitor, is_output
 from bearingdx.monitoring.settings import EXAMPLE, FILE, Settings, read_settings, settings_files
-from bearingdx.monitoring.snapshots import FileSnapshot
 from bearingdx.readers.listing import list_files
 
 _DATED = re.compile(
@@ -60,7 +61,10 @@ class Asset:
     """Its own ``asset.yaml``, which need not exist."""
     settings: Settings
     points: list[Point] = field(default_factory=list)
-    files: list[FileSnapshot] = field(default_factory=list)
+    files: dict[str, FileSnapshot] = field(default_factory=dict)
+    """By their path below the folder, as they were when the round began."""
+    listed: float = 0
+    """When that was, on the monotonic clock."""
     problem: str | None = None
     """Why none of its files can be diagnosed."""
 
@@ -113,9 +117,9 @@ def _gather_files(asset: Asset, visited: set[Path], *, top: bool) -> list[Path]:
 
     try:
         paths = filter(wanted, list_files(asset.folder, enter))
-        asset.files = [
-            FileSnapshot.of(asset.folder, path) for path in paths if path != asset.source
-        ]
+        named = {p.relative_to(asset.folder).as_posix(): p for p in paths if p != asset.source}
+        asset.files = {name: FileSnapshot.of(path) for name, path in named.items()}
+        asset.listed = time.monotonic()
     except InputError as error:
         asset.problem = asset.problem or str(error)
     return others

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from tabulate import tabulate
 
+from bearingdx.errors import abridge, in_brief
 from bearingdx.monitoring.assets import Asset
 from bearingdx.monitoring.condition import STATES, Condition
 from bearingdx.monitoring.intake import Tally
@@ -80,11 +81,9 @@ class Fleet:
 
     def errors(self) -> list[str]:
         lines = list(self.problems())
-        for asset, cause, (name, *others) in self.passed_over("bad"):
-            more = f" (and {len(others)} more)" if others else ""
-            lines.append(f"{asset.folder / name}{more}: {cause}")
-        rest = len(lines) - _MOST_LINES
-        return lines[:_MOST_LINES] + [f"and {rest} more; see {self.report}"] * (rest > 0)
+        for asset, cause, names in self.passed_over("bad"):
+            lines.append(f"{asset.folder / in_brief(names, 1)}: {cause}")
+        return abridge(lines, _MOST_LINES)
 
     def describe(self) -> str:
         rows = [

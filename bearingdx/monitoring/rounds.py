@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from bearingdx.errors import InputError, UnavailableError
+from bearingdx.files import FileCache
 from bearingdx.monitoring.alarms import find_alarms
 from bearingdx.monitoring.assets import Asset, find_assets
 from bearingdx.monitoring.condition import Condition
@@ -15,7 +16,6 @@ from bearingdx.monitoring.history import History, list_history, stem_of
 from bearingdx.monitoring.intake import Intake
 from bearingdx.monitoring.monitor import HISTORY, Monitor
 from bearingdx.monitoring.outbox import Outbox
-from bearingdx.monitoring.snapshots import Memos
 
 if TYPE_CHECKING:
     from bearingdx.model.trained import Model
@@ -37,8 +37,8 @@ def make_round(monitor: Monitor, *, redo: bool = False) -> Fleet:
         history, asset = History(folder, name, stored.get(name, [])), assets.get(name)
         refused = []
         if asset:
-            memos = Memos(monitor.out / ".seen" / f"{stem_of(name)}.json", asset.files)
-            intake = Intake(asset, history, memos, zone, load_model, redo)
+            seen = FileCache(monitor.out / ".seen" / f"{stem_of(name)}.json", asset.files.values())
+            intake = Intake(asset, history, seen, zone, load_model, redo)
             try:
                 if asset.points:
                     intake.run()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, in_brief
 from bearingdx.readers.binary import arrays, audio, excel, matlab, matlab73, parquet, tdms, uff
 from bearingdx.readers.channel import (
     MAX_BYTES,
@@ -135,11 +135,10 @@ def choose_channel(
         else:
             trouble = f"has no channel {channel!r}"
         shown = fitting or range(len(channels))
-        listed = ", ".join(f"{i + 1} {channels[i].name!r}" for i in shown[:_MOST_LISTED])
-        more = f" and {len(shown) - _MOST_LISTED} more" if len(shown) > _MOST_LISTED else ""
+        listed = in_brief([f"{i + 1} {channels[i].name!r}" for i in shown], _MOST_LISTED)
         raise InputError(
             f"{path}: {trouble}; choose one by name or position with --channel, "
-            f"or channel= in Python: {listed}{more}"
+            f"or channel= in Python: {listed}"
         )
     chosen = channels[fitting[0]]
     if chosen.problem:

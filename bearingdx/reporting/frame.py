@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bearingdx.errors import abridge, in_brief
 from bearingdx.reporting.summary import percent
 
 _PACKAGES = ("bearingdx", "numpy", "scipy", "numba", "pandas", "scikit-learn", "torch", "niapy")
@@ -21,7 +22,9 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, image=_data_address)
+    environment.filters.update(
+        percent=percent, image=_data_address, abridge=abridge, in_brief=in_brief
+    )
     versions = {name: version(name) for name in _PACKAGES} | {"Python": platform.python_version()}
     return environment.get_template(template).render(versions=versions, **values)
 

@@ -8,12 +8,12 @@ from typing import Any
 from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.datasets.source import source_folder
 from bearingdx.diagnosis.label_free import diagnose
+from bearingdx.files import hash_file
 from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
 from bearingdx.signal.recording import Recording
 from bearingdx.studies.contenders import FIRST_SEED
 from bearingdx.studies.known_cases import Case, find_cases, simulate
 from bearingdx.studies.setup import Job, Setup
-from bearingdx.tasks.cache.stamp import hash_file
 
 DATASET = "cwru"
 NOISES = ("noise", "noise with shaft harmonics")

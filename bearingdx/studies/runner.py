@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bearingdx.errors import check_choice
-from bearingdx.files import replace_text
+from bearingdx.files import hash_file, replace_text
 from bearingdx.options import Plugin
 from bearingdx.params.file import draft_params, vary_params
 from bearingdx.params.workspace import ClusterOptions, Params
@@ -20,7 +20,6 @@ from bearingdx.reporting.study.page import StudyReport
 from bearingdx.studies import BUDGETS, STUDIES
 from bearingdx.studies.setup import Job, Setup
 from bearingdx.tasks.cache.code import fingerprint
-from bearingdx.tasks.cache.stamp import hash_file
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.workspace.folder import PARAMS, STATE, lock_folder, read_workspace
 

@@ -1,6 +1,5 @@
 """The record, kept in a stage's folder, of what its outputs were made from."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,7 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from bearingdx.errors import UnavailableError
+from bearingdx.errors import abridge, in_brief
+from bearingdx.files import hash_file
 
 STAMP = "stamp.json"
 
@@ -23,19 +23,19 @@ class Recipe(BaseModel, frozen=True):
 
     def differences(self, old: "Recipe") -> Iterator[str]:
         """Say what has changed since ``old``."""
-        keys = _changed(old.params, self.params)
-        for key in keys[:3]:
-            before, after = (json.dumps(recipe.params.get(key)) for recipe in (old, self))
-            yield f"{key} changed from {before} to {after}"
-        if keys[3:]:
-            yield f"{len(keys) - 3} more parameters changed"
+        changes = [
+            f"{key} changed from {json.dumps(old.params.get(key))} to "
+            f"{json.dumps(self.params.get(key))}"
+            for key in _changed(old.params, self.params)
+        ]
+        yield from abridge(changes, 3)
         for what, names in (
             ("code", _changed(old.code, self.code)),
             ("raw file", _changed(old.sources, self.sources)),
             ("input", _changed(old.inputs, self.inputs)),
         ):
             if names:
-                yield f"{what} changed: {_abridge(names)}"
+                yield f"{what} changed: {in_brief(names, 2)}"
 
 
 class Stamp(BaseModel, frozen=True):
@@ -55,22 +55,10 @@ class Stamp(BaseModel, frozen=True):
         """Say which outputs are no longer as they were written."""
         missing = [name for name in self.outputs if not (root / name).is_file()]
         if missing:
-            yield f"output missing: {_abridge(missing)}"
+            yield f"output missing: {in_brief(missing, 2)}"
         elif altered := [n for n, known in self.outputs.items() if hash_file(root / n) != known]:
-            yield f"output damaged: {_abridge(altered)}"
-
-
-def hash_file(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise UnavailableError(f"{path}: cannot be read: {error.strerror}") from error
+            yield f"output damaged: {in_brief(altered, 2)}"
 
 
 def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     return [key for key in {**new, **old} if old.get(key, ...) != new.get(key, ...)]
-
-
-def _abridge(names: list[str]) -> str:
-    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if names[2:] else "")

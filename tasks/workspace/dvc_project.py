@@ -7,7 +7,7 @@ import sys
 from contextlib import chdir, closing, suppress
 from pathlib import Path
 
-from bearingdx.files import replace_text, signature
+from bearingdx.files import FileCache, FileSnapshot, replace_text
 from bearingdx.tasks.cache.scratch import SCRATCH, undoable
 from bearingdx.tasks.dvc_file import FOLDER, dvc_yaml, fingerprint_path
 from bearingdx.tasks.workspace.folder import HISTORY, PARAMS, RUN_RECORD, STATE
@@ -45,8 +45,9 @@ def record_run(runner: Runner) -> None:
     """Commit the stages' outputs to DVC, so that ``dvc repro`` has nothing left to do."""
     ensure_project(runner.root)
     refresh_fingerprints(runner)
-    record = runner.root / STATE / "recorded"
-    if record.is_file() and record.read_text() == _state(runner) != "":
+    files = _recorded_files(runner)
+    record = FileCache(runner.root / STATE / "recorded", files)
+    if files and record.keys() == files and record.is_saved():
         return  # DVC would take seconds to find that nothing has changed.
     os.environ["DVC_NO_ANALYTICS"] = "1"
     from dvc.exceptions import DvcException
@@ -62,19 +63,20 @@ def record_run(runner: Runner) -> None:
     except DvcException as error:
         print(f"The results are complete, but DVC did not record them: {error}", file=sys.stderr)
     else:
-        replace_text(record, _state(runner))
+        record.clear()
+        record.update(dict.fromkeys(_recorded_files(runner)))
+        record.save()
 
 
-def _state(runner: Runner) -> str:
-    """Changes with anything that DVC records. Empty if its cache lies where we cannot watch it."""
+def _recorded_files(runner: Runner) -> set[FileSnapshot]:
+    """All that DVC records, and its cache. Empty if that cache lies outside the workspace."""
     root, stages = runner.root, runner.stages.values()
     cache = sorted(root.glob(".dvc/cache/files/*/*"))
     paths = [*cache, *(root / name for name in ("dvc.lock", "dvc.yaml", PARAMS))]
     paths += sorted(root.glob(".dvc/config*"))
     paths += [path for stage in stages for path in sorted((root / stage.folder).rglob("*"))]
     paths += sorted((root / FOLDER).iterdir())
-    signatures = [signature(path.stat()) for path in paths if path.exists()]
-    return hashlib.sha256(repr(signatures).encode()).hexdigest() if cache else ""
+    return set(map(FileSnapshot.of, paths)) if cache else set()
 
 
 def _tracked_by_git(root: Path) -> bool:

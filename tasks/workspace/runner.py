@@ -9,15 +9,16 @@ from functools import reduce
 from typing import Any, Literal
 
 from bearingdx.errors import InputError, UnavailableError, suggest
+from bearingdx.files import FileCache, hash_file
 from bearingdx.options import Plugin
 from bearingdx.tasks.cache.code import fingerprint
 from bearingdx.tasks.cache.scratch import NEW, install, recover, within
-from bearingdx.tasks.cache.stamp import STAMP, Recipe, Stamp, hash_file
+from bearingdx.tasks.cache.stamp import STAMP, Recipe, Stamp
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.graph import DECLARED, stages_for
 from bearingdx.tasks.stage import Stage, StageRun
 from bearingdx.tasks.workspace.folder import Workspace
-from bearingdx.tasks.workspace.sources import SourceHashes, stand_in_hashes
+from bearingdx.tasks.workspace.sources import hash_sources, stand_in_hashes
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Runner:
         self.scheduled, self._workspace = scheduled, workspace
         self.root, self.params = workspace.root, workspace.params
         self.stages = {stage.name: stage for stage in stages_for(self.params.methods, declared)}
-        self._force, self._sources = force, SourceHashes(self.root)
+        self._force = force
+        self._source_hashes: FileCache | None = None
         self._values = self.params.model_dump(mode="json")
         self._own_recipes: dict[str, Recipe] = {}
         self._current: dict[str, Stamp] = {}
@@ -107,7 +109,9 @@ class Runner:
         self.own_recipe(stage)
         cannot_run = stage.name in self._without_source
         reasons = ["forced"] if self._force and not cannot_run else self.reasons(stage)
-        self._sources.save()
+        if self._source_hashes is not None:
+            self._source_hashes.save()
+            self._source_hashes = None
         if not reasons:
             return Outcome("cached", time.perf_counter() - started)
         if cannot_run:
@@ -126,8 +130,10 @@ class Runner:
         if (earlier := stand_in_hashes(self._workspace, scheduled=self.scheduled)) is not None:
             self._without_source.add(stage.name)
             return earlier
-        files = stage.sources(self.params, self.root)
-        return {name: self._sources.hash(path) for name, path in files.items()}
+        if not (files := stage.sources(self.params, self.root)):
+            return {}
+        hashes, self._source_hashes = hash_sources(self.root, files)
+        return hashes
 
     def _build(self, stage: Stage, cluster: Cluster) -> None:
         scratch, recipe = self.root / NEW, self._recipe(stage)

@@ -1,65 +1,41 @@
 """The user's files: their hashes, and whether a run may go on when they are not there."""
 
-import json
-import time
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from bearingdx.errors import UnavailableError
-from bearingdx.files import replace_text, signature
-from bearingdx.tasks.cache.stamp import Stamp, hash_file
+from bearingdx.files import FileCache, FileSnapshot, hash_file
+from bearingdx.tasks.cache.stamp import Stamp
 from bearingdx.tasks.ingest import STAGE
 from bearingdx.tasks.workspace.folder import STATE, Workspace
 
 # A file this fresh could change again within the same tick of a coarse clock, and look the same.
-_SETTLED_NS = 2 * 10**9
+_SETTLED_SECONDS = 2
+_HASHES = f"{STATE}/sources.json"
+"""It exists once a run in this copy of the workspace has read the user's files."""
 
 
-class SourceHashes:
-    """Goes by size, inode and both times."""
-
-    def __init__(self, root: Path) -> None:
-        self._path = root / STATE / "sources.json"
-        try:
-            self._known: dict[str, str] = dict(json.loads(self._path.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            self._known = {}
-        self._seen: dict[str, str] = {}
-        self._used = False
-
-    @property
-    def ever_saved(self) -> bool:
-        """Whether a run in this copy of the workspace has had the user's files to read."""
-        return self._path.exists()
-
-    def hash(self, path: Path) -> str:
-        self._used = True
-        try:
-            status = path.stat()
-        except OSError:
-            return hash_file(path)  # It words the error.
-        changed = max(status.st_mtime_ns, status.st_ctime_ns)
-        settled = time.time_ns() - changed > _SETTLED_NS
-        key = f"{signature(status)} {path}"
-        digest = self._known.get(key) or hash_file(path)
+def hash_sources(root: Path, paths: Mapping[str, Path]) -> tuple[dict[str, str], FileCache]:
+    """Open only the files that have changed. The cache is for the lock's holder to save."""
+    files = {name: FileSnapshot.of(path) for name, path in paths.items()}
+    cache, hashes = FileCache(root / _HASHES, files.values()), {}
+    for name, file in files.items():
+        settled = file.age() >= _SETTLED_SECONDS
+        hashes[name] = cache.get(file) or hash_file(file.path)
         if settled:
-            self._seen[key] = digest
-        return digest
-
-    def save(self) -> None:
-        """The caller holds the workspace's lock."""
-        if self._used and (self._seen != self._known or not self.ever_saved):
-            replace_text(self._path, json.dumps(self._seen))
-            self._known = dict(self._seen)
+            cache[file] = hashes[name]
+    return hashes, cache
 
 
 def stand_in_hashes(workspace: Workspace, *, scheduled: bool) -> dict[str, str] | None:
     """None if the source is there. Else the hashes that its files had, if those may stand in.
 
-    By default they may only in a copy that has never read the source, such as a colleague's clone,
-    and never on a schedule. Anywhere else a typo or an unmounted disk would pass as up to date.
+    By default that is allowed only in a copy that has never read the source, such as a colleague's
+    clone, and never on a schedule. Anywhere else a typo or an unmounted disk would pass as up to
+    date.
     """
     root, policy = workspace.root, workspace.params.runs.missing_source
     source = getattr(workspace.params.dataset, "source", None)
@@ -73,7 +49,7 @@ def stand_in_hashes(workspace: Workspace, *, scheduled: bool) -> dict[str, str] 
     stamp = Stamp.read(root / STAGE.folder)
     if stamp is None:
         raise UnavailableError(problem)
-    if policy == "stop" or (policy == "auto" and (scheduled or SourceHashes(root).ever_saved)):
+    if policy == "stop" or (policy == "auto" and (scheduled or (root / _HASHES).exists())):
         raise UnavailableError(
             f"{problem}. Correct or mount it; or, to go on with the recordings in {STAGE.folder}, "
             "set runs.missing_source to warn."

@@ -8,7 +8,7 @@ import pytest
 from bearingdx import InputError
 from bearingdx.datasets import folder as module
 from bearingdx.datasets.manifest import ManifestRow, read_manifest
-from bearingdx.tasks.workspace import sources as source_hashes
+from bearingdx.tasks.workspace import sources
 from bearingdx.tasks.workspace.init import init_workspace
 from bearingdx.validation.confounds import find_confounds
 from tests.own_recordings import LABELS, write_label_folders, write_recording
@@ -67,12 +67,12 @@ def test_init_says_what_is_missing_and_the_run_names_every_bad_file(tmp_path, so
 
 def test_adding_a_recording_opens_that_recording_alone(root, source, monkeypatch):
     opened = []
-    for home, name in ((module, "read"), (source_hashes, "hash_file")):
+    for home, name in ((module, "read"), (sources, "hash_file")):
         honest = getattr(home, name)
         monkeypatch.setattr(
             home, name, lambda path, _f=honest, **k: opened.append(path.name) or _f(path, **k)
         )
-    monkeypatch.setattr(source_hashes, "_SETTLED_NS", 0)
+    monkeypatch.setattr(sources, "_SETTLED_SECONDS", 0)
     (source / "notes.txt").unlink()
     ingested(root)
     assert len(opened) == 2 * 10 + 1
@@ -90,7 +90,7 @@ def test_adding_a_recording_opens_that_recording_alone(root, source, monkeypatch
 def test_a_file_changed_under_its_old_date_or_a_damaged_copy_is_read_again(
     root, source, monkeypatch
 ):
-    monkeypatch.setattr(source_hashes, "_SETTLED_NS", 0)
+    monkeypatch.setattr(sources, "_SETTLED_SECONDS", 0)
     table, path = ingested(root), source / "healthy/a.csv"
     stored = [root / "data/ingest" / table.signal[f"healthy/{n}"] for n in ("a.csv", "d.csv")]
     before, status = [each.read_bytes() for each in stored], path.stat()

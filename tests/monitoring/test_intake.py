@@ -9,9 +9,7 @@ import pytest
 
 import bearingdx
 from bearingdx.diagnosis.files import Examiner
-from bearingdx.monitoring import history
-from bearingdx.monitoring import snapshots as sightings
-from bearingdx.monitoring.snapshots import FileSnapshot
+from bearingdx.monitoring import history, intake
 from tests.monitoring.inboxes import SETTINGS, Site, record, signal_of, write
 
 
@@ -64,7 +62,7 @@ def test_the_inbox_is_left_as_it_is_and_unchanged_files_are_not_opened(site, exa
     write(site.inbox / "pump/cut.npy", b"\x93NUMPY")
     before = snapshot()
     first = site.round()
-    monkeypatch.delattr(FileSnapshot, "sha256")
+    monkeypatch.delattr(intake, "hash_file")
     second = site.round()
     assert len(examined) == 2
     assert list(passed_over(first, "bad")) == ["cut.npy"]
@@ -86,11 +84,11 @@ def test_a_fresh_file_is_waited_for_and_a_growing_one_is_left_for_later(site, mo
     record(site.inbox / "copied.npy", "healthy", 1)
     write(site.inbox / "growing.csv", text[:900])
     write(site.inbox / "next.csv.part", text)
-    monkeypatch.setattr(sightings.time, "sleep", lambda _: write(site.inbox / "growing.csv", text))
+    monkeypatch.setattr(intake.time, "sleep", lambda _: write(site.inbox / "growing.csv", text))
     fleet = site.round()
     assert list(passed_over(fleet, "waiting")) == ["growing.csv", "next.csv.part"]
     assert (list(site.rows.file), fleet.troubled) == (["copied.npy"], False)
-    monkeypatch.setattr(sightings.time, "sleep", lambda _: None)
+    monkeypatch.setattr(intake.time, "sleep", lambda _: None)
     site.round()
     assert list(site.rows.file) == ["copied.npy", "growing.csv"]
 
