@@ -6,15 +6,14 @@ SHA-256. The main outer-race files are those at 6 o'clock, in the load zone, or 
 """
 
 import csv
-import hashlib
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.datasets.source import download, one_copy, source_folder
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, in_brief
+from bearingdx.files import hash_file
 from bearingdx.signal.recording import Recording
 
 _RPM_AT_LOAD = (1797, 1772, 1750, 1730)
@@ -112,13 +111,11 @@ class Cwru:
 def read_file(
     path: Path, entry: CwruFile, sensors: Iterable[str], label_by: str = "size"
 ) -> Iterator[Recording]:
-    from scipy.io import loadmat
+    from bearingdx.readers.front import read_channels
 
-    content = path.read_bytes()
-    try:
-        variables = loadmat(io.BytesIO(content), squeeze_me=True)
-    except Exception as error:  # SciPy raises a dozen kinds for a damaged file.
-        raise InputError(f"{path}: not a readable MATLAB file ({error})") from error
+    # Validation, not the reader, judges the samples, so that it can name every bad file at once.
+    variables = {channel.name: channel.signal for channel in read_channels(path)}
+    as_published = hash_file(path) == entry.sha256
     at_drive = _choose_variable(path, entry, list(variables))
     for sensor in sensors:
         variable = at_drive if sensor == "drive" else at_drive.replace("DE_time", "FE_time")
@@ -133,7 +130,7 @@ def read_file(
             condition=f"{entry.load} hp",
             rpm=_RPM_AT_LOAD[entry.load],
             orders=CATALOGUE[_BEARING_AT[sensor]].orders(),
-            as_published=hashlib.sha256(content).hexdigest() == entry.sha256,
+            as_published=as_published,
         )
 
 
@@ -149,8 +146,9 @@ def _choose_variable(path: Path, entry: CwruFile, names: list[str]) -> str:
         return entry.variable
     candidates = [name for name in names if name.endswith("DE_time")]
     if len(candidates) != 1:
-        held = ", ".join(name for name in names if not name.startswith("__")) or "nothing"
-        raise InputError(f"{path}: has no variable {entry.variable}; it holds {held}")
+        raise InputError(
+            f"{path}: has no variable {entry.variable}; it holds {in_brief(names, 20)}"
+        )
     for other in catalogue():
         if other.variable == candidates[0] and other.bearing_id(other.end) != entry.bearing_id(
             entry.end

@@ -12,8 +12,7 @@ from bearingdx.bearing.orders import Orders, defect_orders
 from bearingdx.errors import InputError
 from bearingdx.readers.facts import find_facts
 from bearingdx.readers.headings import split_unit
-from bearingdx.readers.text.delimited import read_cells
-from bearingdx.readers.text.spreadsheets import format_csv, unquote
+from bearingdx.readers.text.spreadsheets import format_csv, read_cells, unquote
 
 MANIFEST = "manifest.csv"
 
@@ -55,7 +54,7 @@ class ManifestRow:
 
 def read_manifest(path: Path) -> dict[int, ManifestRow]:
     """The rows by their line. Titles above the header, empty rows and other columns are ignored."""
-    lines = enumerate(read_cells(path), start=1)
+    lines = enumerate(read_cells(path, _column_of), start=1)
     header = next((cells for _, cells in lines if "file" in map(_column_of, cells)), None)
     if header is None:
         raise InputError(f"{path}: has no header with the columns file and label")

@@ -19,9 +19,12 @@ from pathlib import Path
 from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.datasets.source import one_copy, source_folder
 from bearingdx.errors import InputError
+from bearingdx.signal import Array
 from bearingdx.signal.recording import Recording
 
-FS = 25_600
+FS, SAMPLES = 25_600, 32_768
+# Far beyond the sensors' range. A spreadsheet that takes points to group thousands gets there.
+_MOST_G = 1000
 MAX_BYTES = 10_000_000
 _MINUTE = re.compile(r"([0-9]+)\.csv", re.IGNORECASE)
 
@@ -94,8 +97,6 @@ class XjtuSy:
         return {file.name: file.path for file in self._chosen}
 
     def recordings(self, seed: int) -> Iterator[Recording]:
-        from bearingdx.datasets.xjtu_sy_file import read_channel
-
         for file in self._chosen:
             yield Recording(
                 signal=read_channel(file.path, self.channel),
@@ -138,6 +139,28 @@ class XjtuSy:
             )
             raise InputError(f"{folder}: no file can be given one of dataset.states. {wanted}.")
         return sorted(chosen, key=lambda file: (file.bearing.name, file.minute))
+
+
+def read_channel(path: Path, direction: str) -> Array:
+    """The ``horizontal`` or ``vertical`` acceleration in g, from a file that is whole."""
+    from bearingdx.readers.front import choose_channel, read_channels
+
+    channels = read_channels(path, samples=SAMPLES)
+    chosen = choose_channel(path, channels, f"{direction}_vibration_signals")
+    for channel in (each for each in channels if each.name.lower().endswith("_signals")):
+        signal = choose_channel(path, [channel], None).signal  # Raises if it is damaged.
+        if signal.size != SAMPLES:
+            raise InputError(f"{path}: has {signal.size:,} rows of samples, expected {SAMPLES:,}")
+        if abs(signal[peak := abs(signal).argmax()]) > _MOST_G:
+            raise InputError(
+                f"{path}: sample {peak + 1} of {channel.name} is {signal[peak]:g}, not an "
+                "acceleration in g"
+            )
+    # The publisher's numbers vary in length, so only the end of the line shows a whole last one.
+    if chosen is channels[-1] and path.read_bytes()[-1:] in b"0123456789.,":
+        raise InputError(f"{path}: the last number may be cut off; if it is whole, end its line")
+    # Single precision exceeds the sensors', and hides a spreadsheet's rounding to 15 digits.
+    return chosen.signal.astype("float32")
 
 
 def _find_runs(source: Path) -> dict[RunToFailure, dict[int, list[str]]]:

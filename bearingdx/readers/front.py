@@ -7,6 +7,7 @@ import stat
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 
@@ -31,7 +32,6 @@ from bearingdx.signal.units import spell_unit, unit_factor
 _AGREEMENT = 1e-3
 _MOST_LISTED = 20
 _READERS: dict[str, Callable[[Path], list[Channel]]] = {
-    "text": delimited.read_channels,
     "Excel": excel.read_channels,
     "MATLAB": matlab.read_channels,
     "MATLAB 7.3": matlab73.read_channels,
@@ -89,15 +89,19 @@ def read(
     )
 
 
-def read_channels(path: str | os.PathLike[str]) -> list[Channel]:
-    """Every channel of a file, as floats. One that cannot be used says why in ``problem``."""
+def read_channels(path: str | os.PathLike[str], *, samples: int | None = None) -> list[Channel]:
+    """Every channel of a file, as floats. One that cannot be used says why in ``problem``.
+
+    If a text table has as many rows as the ``samples`` expected, its empty rows are only spacing.
+    """
     path = Path(path)
     kind = "data"
     try:
         _check_file(path)
         kind = detect_format(path)
         with np.errstate(all="ignore"):  # NaN and infinity are named below.
-            channels = _READERS[kind](path)
+            reader = _READERS.get(kind) or partial(delimited.read_channels, samples=samples)
+            channels = reader(path)
     except NotARecordingError as error:
         if kind == "text" and named_format(path):
             raise misnamed(path) from error

@@ -67,15 +67,19 @@ def two_differing_copies(source):
     ("spoil", "message"),
     [
         (lambda s: (s / "105.mat").unlink(), "lacks 105.mat. Fetch each from https://"),
-        (lambda s: (s / "105.mat").write_text("<html>"), "105.mat: not a readable MATLAB file"),
+        (
+            lambda s: (s / "105.mat").write_text("<html>"),
+            "105.mat: does not begin as MATLAB files do",
+        ),
         (
             lambda s: savemat(s / "105.mat", {"x": [1, 2]}),
             "105.mat: has no variable X105_DE_time; it holds x",
         ),
         (
             lambda s: savemat(s / "105.mat", {"X105_DE_time": np.ones((9, 2))}),
-            "105.mat: the signal must be one channel",
+            r"105.mat: has no variable X105_DE_time; it holds X105_DE_time\[1\], ",
         ),
+        (lambda s: savemat(s / "105.mat", {"X105_DE_time": []}), "105.mat: holds no signal"),
         (
             lambda s: shutil.copy(s / "118.mat", s / "105.mat"),
             "105.mat: should hold inner_007.* duplicate of 118.mat",
@@ -87,6 +91,12 @@ def two_differing_copies(source):
 def test_a_bad_source_is_named(source, spoil, message):
     spoil(source)
     with pytest.raises(InputError, match=message):
+        read(source)
+
+
+def test_a_file_meets_the_readers_limits(source, monkeypatch):
+    monkeypatch.setattr("bearingdx.readers.channel.MAX_SAMPLES", 1000)
+    with pytest.raises(InputError, match=r"97\.mat: declares 48,000 values"):
         read(source)
 
 

@@ -1,9 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from bearingdx import InputError
-from bearingdx.datasets.xjtu_sy import catalogue
-from bearingdx.datasets.xjtu_sy_file import read_channel
+from bearingdx.datasets.xjtu_sy import catalogue, read_channel
 from tests.datasets.xjtu_layout import HEADER, lookalike_channels, snapshot_text
 
 CHANNELS = lookalike_channels(catalogue()[0], 1)
@@ -27,7 +28,8 @@ RESAVED = {
     "mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "blank rows": CLEAN.replace("\n", "\n\n,\n", 3) + " \n",
     "title": f'Prüfstand; 6" shaft, run 1\n\n{CLEAN}'.encode("cp1252"),
-    "quoted decimal commas": with_line(2, '"{}","{}"'.format(*CHANNELS[0]).replace(".", ",")),
+    "quoted decimal commas": re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
+    "UTF-16": CLEAN.encode("utf-16"),
     "swapped": "".join(",".join(line.split(",")[::-1]) + "\n" for line in CLEAN.splitlines()),
 }
 
@@ -38,21 +40,24 @@ def test_a_resaved_file_gives_the_same_samples(tmp_path, form):
 
 
 SPOILT = {
-    "line 5: vertical_vibration_signals is empty or cut off": with_line(5, "0.1"),
-    "line 7: horizontal_vibration_signals is empty": "title\n\n" + with_line(5, ",0.1"),
-    "line 5: .* is '#VALUE!'": with_line(5, "0.1,#VALUE!"),
-    "line 5: .* is 'inf'": with_line(5, "0.1,inf"),
-    "line 5: .* is '0.1\ufffd5'": with_line(5, "0.1,0.1\x005"),
-    "line 5: .* is '1.07E.16', not an acceleration": with_line(5, "0.1,1.07E+16"),
-    "has 32,767 rows": with_line(5, ","),
+    "line 5 has 1 cell where the table has 2": with_line(5, "0.1"),
+    "Horizontal.* has an empty cell at line 7": "title\n\n" + with_line(5, ",0.1"),
+    "'#VALUE!' at line 5": with_line(5, "0.1,#VALUE!"),
+    "'inf' at line 5": with_line(5, "0.1,inf"),
+    "'0.1.x005' at line 5": with_line(5, "0.1,0.1\x005"),
+    "sample 4 of .* is 1.07e.16, not an acceleration": with_line(5, "0.1,1.07E+16"),
+    "is empty at line 5": with_line(5, ","),
+    "has 32,767 rows": CLEAN.replace(CLEAN.split("\n")[4] + "\n", "", 1),
     "has 32,769 rows": CLEAN + "0.1,0.1\n",
-    "has 0 rows": HEADER,
-    "may be cut off": CLEAN[:-2],
-    "Expected 2 fields in line 3, saw 4": "title\n" + CLEAN.replace(".", ","),
-    "line 2: has more cells than names": CLEAN.replace(".", ",").replace(HEADER, HEADER + ",,"),
-    "has 2 columns named": CLEAN.replace("Horizontal", "Vertical"),
-    "has no column Vertical_vibration_signals": "",
-    "Expected text in UTF-8": CLEAN.encode("utf-16"),
+    "has a header but no rows": HEADER,
+    "is truncated": CLEAN[:-2],
+    "may be cut off": CLEAN[:-1],
+    "commas both between its numbers and in them": "title\n" + CLEAN.replace(".", ","),
+    "save it with semicolons": CLEAN.replace(".", ",").replace(HEADER, HEADER + ",,"),
+    "2 channels fit": CLEAN.replace("Horizontal", "Vertical"),
+    "is empty": "",
+    "has no channel .vertical_vibration_signals": CLEAN.replace("Vertical", "Axial"),
+    "'-0,311' at line 2": with_line(2, '"{}","{}"'.format(*CHANNELS[0]).replace(".", ",")),
 }
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from bearingdx.datasets.options import XjtuSyOptions
-from bearingdx.datasets.xjtu_sy import FS, catalogue
-from bearingdx.datasets.xjtu_sy_file import SAMPLES
+from bearingdx.datasets.xjtu_sy import FS, SAMPLES, catalogue
 
 HEADER = "Horizontal_vibration_signals,Vertical_vibration_signals"
 STATES = XjtuSyOptions().states

@@ -16,7 +16,7 @@ def assets(site, **given):
 
 
 def names(site):
-    return {name: [file.name for file in asset.files] for name, asset in assets(site).items()}
+    return {name: list(asset.files) for name, asset in assets(site).items()}
 
 
 def test_files_belong_to_their_subfolder_or_to_the_nearest_folder_with_settings(site):

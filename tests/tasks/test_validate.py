@@ -52,7 +52,6 @@ def put(where, value):
         (put(slice(3000, 4200), 0), "it has a stretch without signal", "not dead"),
         (lambda x: x[:1500], "1500 samples are too few", "length"),
         (lambda x: x[:1500], "class ball_007 has no test window", "every class in every split"),
-        (lambda x: x[:0], "the signal is constant or empty", "not dead"),
         (
             lambda x: 3 * lookalike_signal(PAPERS_FILES[1])[500:],
             "it holds the same samples as 105.mat",

@@ -1,7 +1,5 @@
 """Delimited text under any extension. The head decides the layout, and PyArrow parses the body."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -36,7 +34,6 @@ from bearingdx.readers.text.layout import (
 )
 from bearingdx.readers.text.table import TableBody, channels_of, column_of
 
-MAX_CELLS_BYTES = 50_000_000
 _ENCODING_BYTES = 1 << 14
 _LONGEST_LINE = 64 * MAX_COLUMNS
 _BLOCK = 1 << 21
@@ -56,7 +53,7 @@ class _Text:
     first_line: int
 
 
-def read_channels(path: Path) -> list[Channel]:
+def read_channels(path: Path, samples: int | None = None) -> list[Channel]:
     """The channels of a text export; ``docs/text-exports.md`` lists the forms."""
     with path.open("rb") as raw:
         start = raw.read(_ENCODING_BYTES)
@@ -88,61 +85,7 @@ def read_channels(path: Path) -> list[Channel]:
     text = _Text(path, encoding, separator, layout, numbers[layout.start])
     _check_length(text)
     _check_last_number(text)
-    return _read_regular(text) or _read_line_by_line(text)
-
-
-def read_cells(path: Path) -> list[list[str]]:
-    """The rows of a small table of text, stripped. A row's index plus one is its line.
-
-    Blank lines, a ``sep=;`` line and the further lines of a quoted cell are empty lists.
-    """
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CELLS_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror})") from error
-    if len(data) > MAX_CELLS_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_CELLS_BYTES:,} bytes")
-    text = data.decode(encoding_of(path, data)).strip("\ufeff\x1a") if data else ""
-    lines = io.StringIO(text, newline=None).readlines()
-    declared = DECLARATION.fullmatch(lines[0].rstrip("\n")) if lines else None
-    if declared:
-        lines[0] = "\n"
-    separator = declared[1] if declared and declared[1] != '"' else _separator_of_text(lines)
-    if separator == SPACES:
-        return [split(line, SPACES) for line in lines]
-    # Strict parsing would also refuse a space after a closing quote; a last row shows an open one.
-    reader = csv.reader([*lines, "end"], delimiter=separator, skipinitialspace=True)
-    rows: list[list[str]] = []
-    try:
-        for row in reader:
-            if reader.line_num > len(lines) and row != ["end"]:
-                raise InputError(
-                    f"{path}: a quote opens at {_line(len(rows) + 1)} and never closes"
-                )
-            cells = [cell.strip() for cell in row]
-            rows.append(cells if any(cells) else [])
-            rows += [[] for _ in range(reader.line_num - len(rows))]
-    except csv.Error as error:
-        raise InputError(f"{path}: cannot be read from {_line(len(rows) + 1)}: {error}") from error
-    return rows[:-1]
-
-
-def _separator_of_text(lines: list[str]) -> str:
-    """The separator that parts most lines into the same number of cells, and then the most."""
-    filled = list(islice(filter(str.strip, lines), 50))
-
-    def merit(separator: str) -> tuple[int, int]:
-        widths = [len(split(line, separator)) for line in filled]
-        return max(((widths.count(n), n) for n in widths if n > 1), default=(0, 0))
-
-    # Labels may hold commas, but a heading seldom holds a separator that is not the table's.
-    in_heading = [s for s in SEPARATORS if filled and len(split(filled[0], s)) > 1]
-    parting = [s for s in in_heading if 2 * sum(s in line for line in filled) > len(filled)]
-    best = max(parting or SEPARATORS, key=merit)
-    if merit(best)[0]:
-        return best
-    return SPACES if filled and merit(SPACES)[0] == len(filled) else ONE_COLUMN
+    return _read_regular(text) or _read_line_by_line(text, samples)
 
 
 def _line(number: int) -> str:
@@ -263,7 +206,7 @@ def _count_lines(view: memoryview) -> int:
     return 1 + sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
 
 
-def _read_line_by_line(text: _Text) -> list[Channel]:
+def _read_line_by_line(text: _Text, samples: int | None) -> list[Channel]:
     """Even out the rows for PyArrow, keeping their line numbers, and name whatever is wrong."""
     import pyarrow as pa
 
@@ -278,7 +221,7 @@ def _read_line_by_line(text: _Text) -> list[Channel]:
                 body = "\n".join([*rows.values(), ""]).encode()
                 cells = _parse(body, text, ONE_COLUMN, pa.string(), block_size=len(body) + 1)
                 table.add(list(rows), cells)
-    return table.channels(empty, remarks)
+    return table.channels(() if len(table) == samples else empty, remarks)
 
 
 def _even_rows(

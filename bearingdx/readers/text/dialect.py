@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from bearingdx.errors import InputError
 from bearingdx.readers.text.cells import NUMBER, STAMP, TEXT, is_date
@@ -42,10 +43,34 @@ def split(line: str, separator: str) -> list[str]:
         cells = [quoted or bare for quoted, bare in _WORD.findall(line)]
     else:
         try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            cells = next(_quoted([line], separator))
         except csv.Error:
             cells = [line]
     return [cell.strip() for cell in cells]
+
+
+def split_rows(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
+    """As :func:`split` for each line, but a quoted cell may go on. Its further lines are empty."""
+    if separator == SPACES:
+        yield from (split(line, SPACES) for line in lines)
+        return
+    # Strict parsing would also refuse a space after a closing quote; a last row shows an open one.
+    reader, done = _quoted([*lines, "end"], separator), 0
+    try:
+        for row in reader:
+            if reader.line_num > len(lines):
+                if row == ["end"]:
+                    return
+                raise csv.Error("a quote opens there and never closes")
+            cells = [cell.strip() for cell in row]
+            yield from [cells if any(cells) else [], *[[]] * (reader.line_num - done - 1)]
+            done = reader.line_num
+    except csv.Error as error:
+        raise csv.Error(f"cannot be read from line {done + 1}: {error}") from error
+
+
+def _quoted(lines: Sequence[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def split_heading(line: str, separator: str, width: int) -> list[str]:

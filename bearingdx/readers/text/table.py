@@ -44,10 +44,13 @@ class TableBody:
         self._problems: dict[Field, str] = {}
         self._numbers: list[NDArray[np.uint32]] = []
 
+    def __len__(self) -> int:
+        return sum(map(len, self._numbers))
+
     def add(self, numbers: Sequence[int], columns: Sequence[Any]) -> None:
         """Take the rows with these numbers, as an Arrow array of text for each field."""
         self._numbers.append(np.asarray(numbers, np.uint32))
-        check_size(self._path, sum(map(len, self._numbers)) * len(columns))
+        check_size(self._path, len(self) * len(columns))
         for field, cells in zip(self._layout.fields, columns, strict=True):
             values = to_times(cells) if field.kind == STAMP else to_numbers(cells, field.mark)
             self._blocks[field].append(values)

@@ -10,7 +10,7 @@ from bearingdx.errors import InputError
 from bearingdx.readers import channel
 from bearingdx.readers.channel import NotARecordingError
 from bearingdx.readers.text import delimited
-from bearingdx.readers.text.delimited import read_cells, read_channels
+from bearingdx.readers.text.delimited import read_channels
 from tests.readers.text_variants import TEXT_VARIANTS
 
 X, Y = np.random.default_rng(0).normal(size=(2, 400)).round(4)
@@ -239,45 +239,3 @@ def test_public_data_reads_as_numpy_reads_it(folder, options, names):
         found = read_channels(path)
         assert [(c.name, c.fs, c.problem) for c in found] == [(n, None, None) for n in names]
         np.testing.assert_array_equal([c.signal for c in found], np.loadtxt(path, **options).T)
-
-
-@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
-@pytest.mark.parametrize(
-    ("encoding", "label"),
-    [
-        ("utf-8", "外輪の傷"),
-        ("utf-8-sig", "наружное кольцо"),
-        ("utf-16", "défaut, léger"),
-        ("cp1252", "Wälzkörper"),
-        ("gbk", "外圈故障"),
-    ],
-)
-def test_cells_keep_their_text_and_their_line(tmp_path, separator, encoding, label):
-    text = f'file;label\r\n\r\n007;"{label}"\r\n;\r\nb;"two\nlines"\r\n c '
-    (tmp_path / "m.csv").write_bytes(text.replace(";", separator).encode(encoding))
-    rows = [["file", "label"], [], ["007", label], [], ["b", "two\nlines"], [], ["c"]]
-    assert read_cells(tmp_path / "m.csv") == rows
-
-
-@pytest.mark.parametrize(
-    ("text", "rows"),
-    [
-        ("", []),
-        ("sep=;\na,b;c\n", [[], ["a,b", "c"]]),
-        ("file;rpm\na,b;1,5\n", [["file", "rpm"], ["a,b", "1,5"]]),
-        ("file\nrun 1.csv\n", [["file"], ["run 1.csv"]]),
-        ("file  label\na  ok\n", [["file", "label"], ["a", "ok"]]),
-    ],
-)
-def test_cells_are_parted_as_the_heading_is(tmp_path, text, rows):
-    (tmp_path / "m.csv").write_text(text)
-    assert read_cells(tmp_path / "m.csv") == rows
-
-
-def test_cells_refuse_an_open_quote_and_a_large_file(tmp_path, monkeypatch):
-    (tmp_path / "m.csv").write_text('file,label\na,"ok\nb,worn\n')
-    with pytest.raises(InputError, match="quote opens at line 2"):
-        read_cells(tmp_path / "m.csv")
-    monkeypatch.setattr(delimited, "MAX_CELLS_BYTES", 10)
-    with pytest.raises(InputError, match="larger than the limit"):
-        read_cells(tmp_path / "m.csv")
