@@ -71,7 +71,7 @@ def _measure_recordings(run: StageRun, windows: "pd.DataFrame") -> "pd.DataFrame
     import pandas as pd
 
     from bearingdx.progress import progress
-    from bearingdx.segmentation.band import Band
+    from bearingdx.segmentation.band import Band, are_mixed
     from bearingdx.segmentation.split import GROUP_COLUMNS
     from bearingdx.validation.duplicates import DuplicateFinder
     from bearingdx.validation.measures import measure_signal, shared_samples
@@ -101,13 +101,14 @@ def _measure_recordings(run: StageRun, windows: "pd.DataFrame") -> "pd.DataFrame
         )
     table = recordings.join(pd.DataFrame(rows))
     group = table[GROUP_COLUMNS[split["kind"]]]
+    evened = band.cutoff_hz is not None or not are_mixed(table.fs)
     return table.assign(
         file=table.recording,
         label=table.label.fillna(""),
         unit_known=table.unit.notna() | table.unit.isna().all(),
         split=split["kind"],
-        holds_band=table.fs >= band.least_fs,
-        same_band=(table.fs == band.fs) | (band.cutoff_hz is not None or table.fs.nunique() == 1),
+        holds_band=table.fs.map(band.fits_in),
+        same_band=[evened or not are_mixed([fs, band.fs]) for fs in table.fs],
         group_whole=table.tested.groupby(group).transform("nunique") == 1,
     )
 

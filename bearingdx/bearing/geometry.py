@@ -2,13 +2,18 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from numbers import Real
 from typing import Self
 
 from bearingdx.errors import InputError
 
 COMPONENTS = ("inner", "outer", "ball", "cage")
 """The inner race (BPFI), outer race (BPFO), rolling element (2 x BSF) and cage (FTF)."""
+_DEMAND = (
+    "a geometry must be the number of elements, their diameter, the pitch diameter and the contact "
+    "angle, such as 9, 7.94, 39.04, 0"
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,17 @@ class Geometry:
     contact_angle: float = 0.0
     """In degrees."""
 
+    def __post_init__(self) -> None:
+        count, element, pitch, angle = values = astuple(self)
+        if not (
+            all(isinstance(each, Real) and math.isfinite(each) for each in values)
+            and count == int(count) >= 3
+            # The elements must fit round the pitch circle.
+            and 0 < element <= 1.02 * pitch * math.sin(math.pi / count)
+            and 0 <= angle <= 90
+        ):
+            raise InputError(f"{_DEMAND}; got {self}")
+
     @classmethod
     def parse(cls, text: str, where: str) -> Self:
         """Read ``N,d,D,ANGLE``; the angle may be left out. Semicolons allow decimal commas.
@@ -30,17 +46,10 @@ class Geometry:
         """
         fields = re.split(r"[;/]" if re.search("[;/]", text) else r"[,\s]+", text.strip())
         try:
-            count, element, pitch, *angle = (float(each.replace(",", ".")) for each in fields)
-            # The elements must fit round the pitch circle.
-            fits = count >= 3 and 0 < element <= 1.02 * pitch * math.sin(math.pi / count) < math.inf
-            if fits and count.is_integer() and len(angle) < 2 and 0 <= sum(angle) <= 90:
-                return cls(int(count), element, pitch, *angle)
-        except ValueError:
-            pass
-        raise InputError(
-            f"{where}: a geometry must be the number of elements, their diameter, the pitch "
-            f"diameter and the contact angle, such as 9, 7.94, 39.04, 0; got {text!r}"
-        )
+            count, *sizes = (float(each.replace(",", ".")) for each in fields)
+            return cls(int(count) if count.is_integer() else 0, *sizes)
+        except (TypeError, ValueError):
+            raise InputError(f"{where}: {_DEMAND}; got {text!r}") from None
 
     def orders(self, *, slip: float = 0.0) -> dict[str, float]:
         """Impacts per shaft turn for a defect on each component; a ball strikes twice per spin.

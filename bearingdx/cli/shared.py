@@ -55,7 +55,7 @@ examiner_options = _together(
         "--rpm",
         metavar="R",
         type=click.FloatRange(0, 1e6),
-        help="The shaft's speed, to within 4 %. By default, what each file states.",
+        help="The shaft's speed, to within 4 %. In a folder, only for files that state none.",
     ),
     click.option("--bearing", metavar="NAME", help="A designation, such as 6205."),
     click.option(

@@ -28,7 +28,7 @@ class FolderEntry:
         """None for a file that nobody listed and that is no recording, such as someone's notes."""
         row = self.row
         try:
-            found = read(self.path, channel=row.channel, fs=row.fs, rpm=row.rpm, unit=row.unit)
+            found = read(self.path, channel=row.channel, fs=row.fs, unit=row.unit)
         except InputError as error:
             if self.listed or not skip_notes(self.path, error):
                 raise
@@ -39,7 +39,7 @@ class FolderEntry:
                 f"it a row in {MANIFEST}."
             )
         known = {key: getattr(row, key) for key in ("label", "bearing_id", "condition", "orders")}
-        return replace(found, name=self.name, **known)
+        return replace(found, name=self.name, **known).with_speed(row.rpm)
 
 
 class Folder:

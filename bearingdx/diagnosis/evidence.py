@@ -9,7 +9,8 @@ from bearingdx.diagnosis.combs import FAULT, NOISE, PATTERNS, RACE, Comb, fit_co
 from bearingdx.signal import Array
 from bearingdx.signal.envelopes import AS_RECORDED, Spectra
 from bearingdx.signal.lines import at, covered, mains_orders, strengths
-from bearingdx.signal.speed import TOLERANCE, Speed
+from bearingdx.signal.recording import SPEED_TOLERANCE
+from bearingdx.signal.speed import Speed
 
 # How far slip and a changed contact angle move the cage's speed, and with it the other orders.
 _SLIP = 0.03
@@ -131,7 +132,7 @@ class _CombSearch:
     def _fit(self, component: str, lines: Array) -> Comb:
         # The inner order is the number of elements less the outer one, so it moves less.
         slip = _SLIP * (2 / 3 if component == "inner" else 1)
-        reach = slip if self.speed.found else TOLERANCE + slip / 3
+        reach = slip if self.speed.found else SPEED_TOLERANCE + slip / 3
         candidates = (
             self.orders[component] * self.speed.ratio * np.arange(1 - reach, 1 + reach, _STEP)
         )

@@ -1,6 +1,5 @@
 """Diagnose files one by one, so that a bad file does not stop the others."""
 
-import math
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +13,6 @@ from bearingdx.errors import InputError
 from bearingdx.readers.front import read
 from bearingdx.readers.listing import list_files, skip_notes
 from bearingdx.signal.recording import Recording
-from bearingdx.signal.speed import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -63,20 +61,17 @@ class Examiner:
     model: Predictor | None = None
     orders: Orders | None = None
     rpm: float | None = None
-    """Takes the place of a file's own speed, which is often a setting and not a measurement."""
     channel: str | None = None
     fs: float | None = None
     unit: str | None = None
 
-    def examine(self, path: Path) -> Finding:
+    def examine(self, path: Path, *, rpm_is_default: bool = False) -> Finding:
         """Raises ``InputError`` for a file that cannot be used."""
         found = read(path, channel=self.channel, fs=self.fs, unit=self.unit)
-        rpm = found.rpm if self.rpm is None else self.rpm
-        if found.rpm and rpm and not math.isclose(found.rpm, rpm, rel_tol=TOLERANCE):
-            warnings.warn(f"{path}: states {found.rpm:g} rpm, but {rpm:g} is used", stacklevel=2)
-        recording = replace(found, rpm=rpm, orders=self.orders)
+        found = found.with_speed(self.rpm, as_default=rpm_is_default)
+        recording = replace(found, orders=self.orders)
         prediction = self.model.predict(recording) if self.model else None
-        if prediction and self.orders and rpm is None:
+        if prediction and self.orders and recording.rpm is None:
             warnings.warn(f"{path}: states no speed, so the bearing is not used", stacklevel=2)
             return Finding(str(path), recording, prediction)
         diagnosis = diagnose(recording) if self.orders else None
@@ -85,13 +80,13 @@ class Examiner:
         return Finding(str(path), recording, prediction, diagnosis)
 
     def examine_all(self, paths: Iterable[Path]) -> Iterator[Finding]:
-        """In a folder, what is no recording is skipped."""
+        """In a folder, ``rpm`` is only a default, and what is no recording is skipped."""
         for path in paths:
             findings = 0
             try:
                 for file in list_files(path) if path.is_dir() else [path]:
                     try:
-                        yield self.examine(file)
+                        yield self.examine(file, rpm_is_default=file != path)
                     except InputError as error:
                         if file != path and skip_notes(file, error):
                             continue

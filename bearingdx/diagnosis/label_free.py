@@ -1,10 +1,9 @@
 """A verdict from the speed and the bearing alone, with no model and no labels."""
 
-from dataclasses import dataclass, field
-from numbers import Real
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bearingdx.bearing.orders import Bearing, Orders, defect_orders
+from bearingdx.bearing.orders import Bearing, Orders
 from bearingdx.diagnosis.bands import choose_bands
 from bearingdx.diagnosis.combs import FAULT, HARMONICS
 from bearingdx.diagnosis.evidence import Evidence, weigh
@@ -12,7 +11,7 @@ from bearingdx.diagnosis.liveness import has_resonance, has_tone, is_hum, is_int
 from bearingdx.errors import InputError
 from bearingdx.signal import Array
 from bearingdx.signal.envelopes import Spectra, demodulate
-from bearingdx.signal.recording import Recording, check_recording
+from bearingdx.signal.recording import Recording, check_recording, is_slower
 from bearingdx.signal.sensor import sensor_trouble
 from bearingdx.signal.speed import Speed, refine_speed
 
@@ -86,14 +85,17 @@ def diagnose(
     'inconclusive'
     """
     check_recording(recording)
-    name, rpm = recording.name, recording.rpm if rpm is None else rpm
-    if (bearing := recording.orders if bearing is None else bearing) is None:
-        raise InputError(f"{name}: needs a bearing: a designation, a geometry or defect orders")
-    if rpm is None:
-        raise InputError(f"{name}: states no speed; give it with --rpm, or rpm= in Python")
-    if isinstance(rpm, bool) or not isinstance(rpm, Real) or not 0 <= rpm <= 1e6:
-        raise InputError(f"{name}: rpm must be from 0 to 1,000,000, got {rpm!r}")
-    orders, rpm = defect_orders(bearing), float(rpm)
+    given: dict[str, Any] = {"orders": bearing, "rpm": rpm}
+    recording = replace(recording, **{key: v for key, v in given.items() if v is not None})
+    if (orders := recording.defect_orders) is None:
+        raise InputError(
+            f"{recording.name}: needs a bearing: a designation, a geometry or defect orders"
+        )
+    if recording.rpm is None:
+        raise InputError(
+            f"{recording.name}: states no speed; give it with --rpm, or rpm= in Python"
+        )
+    rpm = float(recording.rpm)
     if obstacle := _obstacle(recording, orders, rpm):
         return Diagnosis("inconclusive", [], obstacle, rpm)
 
@@ -130,7 +132,7 @@ def _examine(
 def _doubt(recording: Recording, rpm: float, orders: Orders) -> str | None:
     """A reason why a fault could have left no line in this recording, or None."""
     signal, fs = recording.signal, recording.fs
-    if fs < (least := min(_RINGING_FS, _RINGING_ORDERS * rpm / 60)):
+    if is_slower(fs, least := min(_RINGING_FS, _RINGING_ORDERS * rpm / 60)):
         return f"no sign of a defect, but below {least:.0f} Hz a recording misses most impacts"
     turn = 60 / rpm * fs
     if (stretch := int(min(_STRETCH_TURNS * turn, signal.size / 3))) >= LEAST_TURNS * turn:

@@ -4,6 +4,8 @@ A comb's height differs from bearing to bearing, and a fault in a nearby bearing
 margin over the other combs carries over to bearings that were never seen.
 """
 
+import warnings
+
 import numpy as np
 from scipy.fft import ifft, rfft
 
@@ -34,6 +36,12 @@ def measure_margins(spectrum: Array, n: int, rates: Array) -> Array:
     """
     margins = np.zeros((len(spectrum), WIDTH), np.float32)
     known = (rates[:, 0] * n >= _LEAST_TURNS) & np.isfinite(rates).all(axis=1)
+    given = np.isfinite(rates)
+    if (given[:, 0] & given[:, 1:].any(axis=1) & ~given.all(axis=1)).any():
+        warnings.warn(
+            "modal uses a bearing only if it has all four orders: inner, outer, ball and cage",
+            stacklevel=1,
+        )
     if known.any():
         envelopes = _envelopes(spectrum[known], n)
         whole = envelopes[:, -1] ** 2

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bearingdx.bearing.orders import Orders
+from bearingdx.bearing.orders import Bearing
 from bearingdx.classifiers.scorer import probabilities
 from bearingdx.decomposition.bank import Bank
 from bearingdx.diagnosis.votes import Prediction, vote
@@ -16,12 +16,13 @@ from bearingdx.features.extractor import Extractor
 from bearingdx.params.method import Method
 from bearingdx.segmentation.band import MAX_DECIMATION, Band
 from bearingdx.segmentation.windows import cut
+from bearingdx.signal import Array
 from bearingdx.signal.rates import rates_of
-from bearingdx.signal.recording import DEAD_LEVEL, Recording, check_recording
+from bearingdx.signal.recording import Recording, check_recording
 from bearingdx.signal.sensor import sensor_trouble
 from bearingdx.signal.units import unit_factor
 
-# A recording must hold at least one part in so many of the model's band.
+# A recording that holds under a sixteenth of the model's band is refused.
 _LEAST_SHARE = 16
 
 
@@ -51,6 +52,31 @@ class Model:
         modal method also uses the recording's ``rpm`` and ``orders``, if it has both.
         """
         check_recording(recording)
+        signal = self._convert(recording)
+        starts = np.arange(0, signal.size - self.window + 1, self.window)
+        windows = cut(signal, starts, self.window)
+        scores, novelty = self.classifier.assess(self._features(windows, recording))
+        return vote(
+            self.classes,
+            probabilities(by_window(scores, len(windows)), self.temperature),
+            calibrated=self.classifier.calibrated,
+            novel=by_window(novelty, len(windows)) > 1,
+            starts=starts,
+            caveat=self._caveat(recording, windows),
+        )
+
+    def predict_windows(
+        self, windows: ArrayLike, *, rpm: float | None = None, orders: Bearing | None = None
+    ) -> NDArray[np.str_]:
+        """Label ``(count, window)`` samples that are already at the model's rate and band."""
+        rows = np.asarray(windows)
+        if rows.ndim != 2 or rows.shape[1] != self.window:
+            raise InputError(f"windows must have shape (count, {self.window}), got {rows.shape}")
+        known = Recording(rows.ravel(), self.band.fs, "the windows", rpm=rpm, orders=orders)
+        scores = score_windows(self.classifier, self._features(rows, known), len(rows))
+        return self.classifier.classes_[scores.argmax(axis=1)]
+
+    def _convert(self, recording: Recording) -> Array:
         name, fs = recording.name, recording.fs
         least, most = self.band.least_fs / _LEAST_SHARE, MAX_DECIMATION * self.band.fs
         if not least <= fs <= most:
@@ -68,58 +94,28 @@ class Model:
                 f"{name}: lasts {recording.signal.size / fs:.3g} s, but a window takes "
                 f"{self.window / self.band.fs:.3g} s"
             )
-        if recording.signal.min() == recording.signal.max():
-            raise InputError(f"{name}: is constant; the sensor may be dead")
-        starts = np.arange(0, signal.size - self.window + 1, self.window)
-        windows = cut(signal, starts, self.window)
-        levels = windows.std(axis=1, dtype=np.float64)
-        if (dead := starts[levels <= DEAD_LEVEL * levels.max()]).size:
-            raise InputError(
-                f"{name}: has no signal at {dead[0] / self.band.fs:.2f} s; cut that stretch out"
+        if self.unit and not recording.unit and self.method.decompose.statistics.follows_gain:
+            warnings.warn(
+                f"{name}: states no unit, and is taken to be in {self.unit}", stacklevel=3
             )
-        caveat = None
-        if fs < self.band.least_fs:
-            caveat = (
+        return signal
+
+    def _caveat(self, recording: Recording, windows: Array) -> str | None:
+        """Why no label can be relied on for this recording, whatever the classifier says."""
+        too_slow = None
+        if not self.band.fits_in(fs := recording.fs):
+            too_slow = (
                 f"at {fs:g} Hz it lacks part of the band that the model learnt from; train a model "
                 f"with segment.fs at {fs:g}"
             )
-            warnings.warn(f"{name}: {caveat}", stacklevel=2)
-        if self.unit and not recording.unit and self.method.decompose.statistics.follows_gain:
-            warnings.warn(
-                f"{name}: states no unit, and is taken to be in {self.unit}", stacklevel=2
-            )
-        features = self._features(windows, recording.rpm, recording.orders)
+            warnings.warn(f"{recording.name}: {too_slow}", stacklevel=3)
         if recording.rpm == 0:
-            caveat = "the machine is stopped"
-        caveat = caveat or sensor_trouble(recording.signal)
-        scores, novelty = (
-            each.reshape(len(windows), -1, *each.shape[1:]).mean(axis=1)
-            for each in self.classifier.assess(features)
-        )
-        return vote(
-            self.classes,
-            probabilities(scores, self.temperature),
-            calibrated=self.classifier.calibrated,
-            novel=novelty > 1,
-            starts=starts,
-            caveat=caveat,
-        )
+            return "the machine is stopped"
+        return sensor_trouble(recording.signal, windows) or too_slow
 
-    def predict_windows(
-        self, windows: ArrayLike, *, rpm: float | None = None, orders: Orders | None = None
-    ) -> NDArray[np.str_]:
-        """Label ``(count, window)`` samples that are already at the model's rate and band."""
-        rows = np.asarray(windows)
-        if rows.ndim != 2 or rows.shape[1] != self.window:
-            raise InputError(f"windows must have shape (count, {self.window}), got {rows.shape}")
-        scores = score_windows(self.classifier, self._features(rows, rpm, orders), len(rows))
-        return self.classifier.classes_[scores.argmax(axis=1)]
-
-    def _features(
-        self, windows: NDArray[Any], rpm: float | None, orders: Orders | None
-    ) -> NDArray[Any]:
-        rates = np.tile(rates_of(rpm, orders, self.band.fs), (len(windows), 1))
-        return self.extractor(windows, rates)
+    def _features(self, windows: Array, source: Recording) -> Array:
+        rates = rates_of(source.rpm, source.defect_orders, self.band.fs)
+        return self.extractor(windows, np.tile(rates, (len(windows), 1)))
 
 
 def make_classifier(method: Method, settings: int, seed: int) -> Any:
@@ -129,7 +125,11 @@ def make_classifier(method: Method, settings: int, seed: int) -> Any:
     return method.classifier.make(n_channels=channels or 1, waveforms=waveforms, random_state=seed)
 
 
-def score_windows(classifier: Any, features: NDArray[Any], windows: int) -> NDArray[Any]:
-    """``(windows, classes)``. A window that has a row per group gets their mean score."""
-    scores = classifier.class_scores(features)
-    return scores.reshape(windows, -1, scores.shape[1]).mean(axis=1)
+def score_windows(classifier: Any, features: Array, windows: int) -> Array:
+    """``(windows, classes)``."""
+    return by_window(classifier.class_scores(features), windows)
+
+
+def by_window(rows: Array, windows: int) -> Array:
+    """A window that has a row per group gets their mean."""
+    return rows.reshape(windows, -1, *rows.shape[1:]).mean(axis=1)

@@ -12,7 +12,14 @@ from typing import Self
 from bearingdx.errors import InputError
 from bearingdx.files import FileSnapshot
 from bearingdx.monitoring.monitor import Monitor, is_output
-from bearingdx.monitoring.settings import EXAMPLE, FILE, Settings, read_settings, settings_files
+from bearingdx.monitoring.settings import (
+    EXAMPLE,
+    FILE,
+    PointSettings,
+    Settings,
+    read_settings,
+    settings_files,
+)
 from bearingdx.readers.listing import list_files
 
 _DATED = re.compile(
@@ -29,9 +36,11 @@ class Point:
     settings: Settings
     recipe: str
     """All that a diagnosis depends on besides the file, as JSON."""
+    fallback: str | None
+    """If ``rpm`` is only a default, the recipe for a file that states another speed."""
 
     @classmethod
-    def of(cls, name: str, settings: Settings, source: Path) -> Self:
+    def of(cls, name: str, settings: Settings, source: Path, *, own_rpm: bool) -> Self:
         recipe = settings.model_dump(include={"rpm", "fs", "channel", "unit"}, exclude_none=True)
         if orders := settings.defect_orders():
             recipe["orders"] = {component: round(order, 5) for component, order in orders.items()}
@@ -50,7 +59,9 @@ class Point:
                 f"{source}: {lack if source.exists() else 'is missing'}. Write, for example:"
                 f"{EXAMPLE}"
             )
-        return cls(name, settings, json.dumps(recipe, sort_keys=True))
+        whole = json.dumps(recipe, sort_keys=True)
+        recipe.pop("rpm", None)
+        return cls(name, settings, whole, None if own_rpm else json.dumps(recipe, sort_keys=True))
 
 
 @dataclass
@@ -60,6 +71,8 @@ class Asset:
     source: Path
     """Its own ``asset.yaml``, which need not exist."""
     settings: Settings
+    own_rpm: bool = False
+    """Whether that file gives the speed. One from an option or a folder above is a default."""
     points: list[Point] = field(default_factory=list)
     files: dict[str, FileSnapshot] = field(default_factory=dict)
     """By their path below the folder, as they were when the round began."""
@@ -74,6 +87,7 @@ def find_assets(monitor: Monitor, inbox_name: str) -> list[Asset]:
     inbox = Asset(inbox_name, monitor.inbox, monitor.inbox / FILE, Settings())
     _read_own_settings(inbox)
     inbox.settings = monitor.defaults.over(inbox.settings)
+    inbox.own_rpm &= monitor.defaults.rpm is None
     assets, visited = [inbox], {monitor.inbox}
     for parent in assets:  # The list grows as it is walked.
         # A link to an asset, such as `current`, must not take the place of its folder.
@@ -132,12 +146,15 @@ def _read_own_settings(asset: Asset) -> None:
     elif found:
         asset.source = found[0]
         try:
-            asset.settings = read_settings(asset.source).over(asset.settings)
+            own = read_settings(asset.source)
+            asset.settings, asset.own_rpm = own.over(asset.settings), own.rpm is not None
         except InputError as error:
             asset.problem = f"{error}\n  A valid file, for comparison:{EXAMPLE}"
 
 
 def _points(asset: Asset) -> list[Point]:
-    if not (points := asset.settings.points):
-        return [Point.of("", asset.settings, asset.source)]
-    return [Point.of(name, own.over(asset.settings), asset.source) for name, own in points.items()]
+    points, source = asset.settings.points or {"": PointSettings()}, asset.source
+    return [
+        Point.of(name, own.over(asset.settings), source, own_rpm=asset.own_rpm or bool(own.rpm))
+        for name, own in points.items()
+    ]

@@ -130,7 +130,7 @@ class Intake:
             outdated = False
             for point in self.asset.points:
                 recipe, verdict = known.get((entry["sha256"], point.name), (None, None))
-                if recipe == point.recipe:
+                if recipe and recipe in (point.recipe, point.fallback):
                     continue
                 # The machine may have changed since, so only --redo replaces a verdict.
                 if verdict in ("healthy", "fault") and not self.redo:
@@ -178,7 +178,8 @@ class Intake:
             **settings.model_dump(include={"rpm", "channel", "fs", "unit"}),
         )
         try:
-            row = measure(examiner.examine(file.path))
+            finding = examiner.examine(file.path, rpm_is_default=bool(point.fallback))
+            row = measure(finding)
         except InputError as error:
             with warnings.catch_warnings(action="ignore"):  # The report lists it.
                 # A file with a time stamp in its name is a recording, even if it holds no signal.
@@ -193,7 +194,9 @@ class Intake:
         except Exception as error:  # One odd file must not leave a fleet unwatched.
             self.tally.pass_over(name, "bad", f"could not be diagnosed: {error!r:.300}")
         else:
-            return row | {"point": point.name, "settings": point.recipe}
+            as_given = finding.recording and finding.recording.rpm == settings.rpm
+            recipe = point.recipe if as_given else point.fallback or point.recipe
+            return row | {"point": point.name, "settings": recipe}
         return None
 
     def _wait(self, name: str) -> None:

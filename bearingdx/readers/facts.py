@@ -21,6 +21,7 @@ from bearingdx.readers.headings import (
     split_unit,
     words,
 )
+from bearingdx.signal.recording import MAX_RPM
 from bearingdx.signal.units import spell_unit
 
 _RATE = re.compile(
@@ -81,7 +82,7 @@ def find_facts(path: Path, pairs: Iterable[tuple[str, object]]) -> Facts:
         elif role_of(name) is Role.SPEED or (key == "rate" and beside_sr):
             implied = "rpm" if "rpm" in key else "hz" if re.search("^rate|freq", key) else None
             speed, stated = _measure(path, said, value, unit or implied, RPM)
-            if speed and stated:
+            if speed and stated and speed <= MAX_RPM:
                 speeds[said] = speed
     units.discard(None)
     return Facts(

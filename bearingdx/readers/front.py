@@ -26,10 +26,9 @@ from bearingdx.readers.channel import (
 from bearingdx.readers.formats import detect_format, misnamed, named_format
 from bearingdx.readers.headings import split_unit
 from bearingdx.readers.text import delimited, lvm
-from bearingdx.signal.recording import Recording
+from bearingdx.signal.recording import RATE_TOLERANCE, Recording
 from bearingdx.signal.units import spell_unit, unit_factor
 
-_AGREEMENT = 1e-3
 _MOST_LISTED = 20
 _READERS: dict[str, Callable[[Path], list[Channel]]] = {
     "Excel": excel.read_channels,
@@ -219,4 +218,4 @@ def _is_positive(value: object) -> bool:
 def _agree(stated: float | str, given: float | str) -> bool:
     if isinstance(stated, str) or isinstance(given, str):
         return unit_factor(str(stated), str(given)) == 1
-    return math.isclose(stated, given, rel_tol=_AGREEMENT)
+    return math.isclose(stated, given, rel_tol=RATE_TOLERANCE)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
+from bearingdx.signal.recording import is_slower
 
 MAX_DECIMATION = 1000
 # The low-pass falls by this much between 95 % and 105 % of the cut-off.
@@ -18,6 +19,10 @@ _TRANSITION = 0.1
 _BETA = 0.1102 * (_STOP_DB - 8.7)
 # SciPy's resampling filter reaches this many samples of the lower rate to either side.
 _RESAMPLER_REACH = 10
+
+
+def are_mixed(rates: Collection[float]) -> bool:
+    return is_slower(min(rates), max(rates))
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Band:
                 f"{min(rates) * 100:g} Hz for these recordings, got {rate:g}"
             )
         if cutoff_hz == "auto":
-            return cls(rate, min(rate, *rates) / 3 if len(set(rates)) > 1 else None)
+            return cls(rate, min(rate, *rates) / 3 if are_mixed(rates) else None)
         if cutoff_hz is not None and not rate / 200 <= cutoff_hz < rate / 2:
             raise InputError(
                 f"segment.cutoff_hz must be at least {rate / 200:g} and below {rate / 2:g} Hz at a "
@@ -58,6 +63,10 @@ class Band:
     def least_fs(self) -> float:
         """The lowest rate at which a recording holds the whole band."""
         return self.fs if self.cutoff_hz is None else 2 * self.cutoff_hz
+
+    def fits_in(self, fs: float) -> bool:
+        """Whether a recording at this rate holds the whole band."""
+        return not is_slower(fs, self.least_fs)
 
     def length(self, samples: int, fs: float) -> int:
         """How many samples :meth:`apply` returns."""
@@ -95,6 +104,8 @@ class Band:
             return result.astype(np.float32)
 
     def _ratio(self, fs: float) -> Fraction:
+        if not are_mixed([fs, self.fs]):
+            return Fraction(1)
         return Fraction(self.fs / fs).limit_denominator(10_000)
 
     def _half_taps(self) -> int:

@@ -1,5 +1,6 @@
 """Place windows within the stretches of a recording that each subset owns."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -44,6 +45,7 @@ def plan_windows(
     for row in recordings.itertuples():
         length, gap = band.length(row.samples, row.fs), band.reach(row.fs)
         group = row.bearing_id if split.kind == "bearing" else row.recording
+        orders = json.loads(row.orders) if isinstance(row.orders, str) else None
         for stretch in stretches(
             split.roles[row.recording], length, gap=gap, test_block=options.test_block
         ):
@@ -65,7 +67,7 @@ def plan_windows(
                 "label": row.label,
                 "block": pd.array(blocks, "string"),
                 "subset": stretch.subset,
-                **dict(zip(RATES, rates_of(row.rpm, row.orders, band.fs), strict=True)),
+                **dict(zip(RATES, rates_of(row.rpm, orders, band.fs), strict=True)),
             }
             tables.append(pd.DataFrame({"recording": row.recording, **columns}))
     return pd.concat(tables, ignore_index=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.signal import welch
 
-from bearingdx.signal.recording import Recording
+from bearingdx.signal.recording import Recording, is_slower
 from bearingdx.signal.units import unit_factor
 
 BAND_HZ = (10, 1000)
@@ -21,7 +21,7 @@ def velocity_rms(recording: Recording) -> float | None:
     22.1
     """
     (low, high), signal, fs = BAND_HZ, recording.signal, recording.fs
-    if fs < 2 * high or signal.size / fs < _LEAST_PERIODS / low:
+    if is_slower(fs, 2 * high) or signal.size / fs < _LEAST_PERIODS / low:
         return None
     for unit, power in _POWERS.items():
         if factor := unit_factor(recording.unit or "", unit):

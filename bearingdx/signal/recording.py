@@ -1,25 +1,29 @@
 """One channel of vibration, and what is known about it."""
 
 import math
-from dataclasses import dataclass, field
+import warnings
+from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any
+from typing import Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bearingdx.bearing.orders import Orders
+from bearingdx.bearing.orders import Bearing, Orders, defect_orders
 from bearingdx.errors import InputError
+from bearingdx.signal import Array
 
-DEAD_LEVEL = 1e-4
-"""A window this far below its recording's liveliest holds no signal."""
+RATE_TOLERANCE = 1e-3
+"""Sampling rates this close count as equal: clocks drift, and time stamps are rounded."""
+MAX_RPM = 1_000_000
+SPEED_TOLERANCE = 0.04
+"""How far a stated shaft speed may be off."""
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
     """A signal of shape ``(n,)`` sampled at ``fs`` Hz. The other fields may be unknown."""
 
-    signal: NDArray[Any] = field(repr=False)
+    signal: Array = field(repr=False)
     fs: float
     name: str = "the recording"
     label: str | None = None
@@ -29,13 +33,13 @@ class Recording:
     """Names the load or speed, which a ``condition`` split keeps on one side."""
     rpm: float | None = None
     unit: str | None = None
-    orders: Orders | None = None
-    """The bearing's defect orders."""
+    orders: Bearing | None = None
+    """A designation, a ``Geometry`` or defect orders. It is kept as orders by component."""
     as_published: bool = True
     """False if the file differs from its publisher's checksum."""
 
     def __post_init__(self) -> None:
-        signal = np.asarray(self.signal)
+        signal, rpm = np.asarray(self.signal), self.rpm
         if signal.ndim != 1 or signal.dtype.kind not in "fiu":
             raise InputError(
                 f"{self.name}: the signal must be one channel of real numbers, "
@@ -43,7 +47,41 @@ class Recording:
             )
         if not isinstance(self.fs, Real) or not 0 < float(self.fs) < math.inf:
             raise InputError(f"{self.name}: fs must be above 0 Hz, got {self.fs!r}")
+        if rpm is not None and (
+            isinstance(rpm, bool) or not isinstance(rpm, Real) or not 0 <= rpm <= MAX_RPM
+        ):
+            raise InputError(f"{self.name}: rpm must be from 0 to {MAX_RPM:,}, got {rpm!r}")
         object.__setattr__(self, "signal", signal)
+        if self.orders is not None:
+            object.__setattr__(self, "orders", defect_orders(self.orders, f"{self.name}: bearing"))
+
+    @property
+    def defect_orders(self) -> Orders | None:
+        """``orders``, under the type that they have after construction."""
+        return cast(Orders | None, self.orders)
+
+    def with_speed(self, rpm: float | None, *, as_default: bool = False) -> Self:
+        """Apply the user's speed, for training and diagnosis alike.
+
+        One that is given for this recording wins, since a file's own is often a setting and not a
+        measurement. A default for many recordings only fills a gap.
+        """
+        if rpm is None:
+            return self
+        used = self.rpm if as_default and self.rpm is not None else rpm
+        if self.rpm and not math.isclose(self.rpm, rpm, rel_tol=SPEED_TOLERANCE):
+            words = f"states {self.rpm:g} rpm, and {rpm:g} was given; {used:g} is used"
+            warnings.warn(f"{self.name}: {words}", stacklevel=2)
+        return replace(self, rpm=used)
+
+
+def is_slower(fs: float, than: float) -> bool:
+    """Compare two sampling rates.
+
+    >>> is_slower(11_999.99, 12_000), is_slower(11_900, 12_000)
+    (False, True)
+    """
+    return fs < than * (1 - RATE_TOLERANCE)
 
 
 def check_recording(recording: object) -> None:

@@ -8,8 +8,8 @@ from scipy.ndimage import binary_propagation
 
 from bearingdx.signal.envelopes import Spectra
 from bearingdx.signal.lines import at, covered, mains_orders
+from bearingdx.signal.recording import SPEED_TOLERANCE
 
-TOLERANCE = 0.04
 _HARMONICS = np.arange(1, 7)
 # The prominence from which a line counts. Noise exceeds 8 in one bin of 3000; envelopes need more,
 # because the best of several bands is taken.
@@ -33,13 +33,13 @@ def refine_speed(spectra: Spectra, defect_orders: Iterable[float]) -> Speed:
     fault at 3.08 orders would pass for a shaft that runs 3 % fast.
     """
     defects = np.outer([order for order in defect_orders if order > 1], [1, 2]).ravel()
-    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < 1.5 * TOLERANCE).any(axis=1)
+    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < 1.5 * SPEED_TOLERANCE).any(axis=1)
     weights = np.where(doubtful, 0.1, 1) / _HARMONICS**0.5
     hum = covered(np.concatenate(mains_orders(spectra)), spectra, drift=0.003)
     lines = np.log(np.maximum(spectra.vibration / _LINE, 1))
     lines += np.log(np.maximum(spectra.envelopes.max(axis=0) / _ENVELOPE_LINE, 1))
     hum = binary_propagation(hum, mask=hum | (lines > 0))  # And its skirts.
-    ratios = 1 + np.linspace(-TOLERANCE, TOLERANCE, 401)
+    ratios = 1 + np.linspace(-SPEED_TOLERANCE, SPEED_TOLERANCE, 401)
     scores = at(lines * ~hum, np.outer(ratios, _HARMONICS), spectra) @ weights
     if scores.max() < _FOUND:
         # Strong tones ripple the envelopes all over, so only the vibration can show a faint shaft.

@@ -15,7 +15,7 @@ from great_expectations.expectations import (
 )
 
 from bearingdx.errors import all_of
-from bearingdx.signal.recording import DEAD_LEVEL
+from bearingdx.signal.sensor import DEAD_LEVEL
 
 
 @dataclass(frozen=True)

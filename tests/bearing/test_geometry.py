@@ -1,5 +1,6 @@
 import pytest
 
+from bearingdx import InputError
 from bearingdx.bearing.geometry import Geometry
 
 
@@ -11,3 +12,22 @@ def test_a_6205_has_its_published_orders():
 def test_the_contact_angle_counts():
     outer_hz = Geometry(16, 0.331, 2.815, 15.17).orders()["outer"] * 2000 / 60
     assert outer_hz == pytest.approx(236.4, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        (9, 0, 39),
+        (9, 7.9, 0),
+        (9, 39, 7.9),
+        (0, 7.9, 39),
+        (9.5, 7.9, 39),
+        (9, float("nan"), 39),
+        (9, 7.9, float("inf")),
+        (9, "7.9", 39),
+        (9, 7.9, 39, 120),
+    ],
+)
+def test_an_impossible_geometry_is_refused_at_construction(sizes):
+    with pytest.raises(InputError, match=r"a geometry must be .*got Geometry\(elements="):
+        Geometry(*sizes)

@@ -150,7 +150,6 @@ def test_only_the_parts_with_an_order_are_looked_for():
     ("recording", "words"),
     [
         (replace(machine(), rpm=None), "no speed"),
-        (replace(machine(), rpm=-5), "rpm must be"),
         (replace(machine(), orders=None), "needs a bearing"),
         (plus(machine(), np.nan), "NaN"),
         (NOISE, "expected a Recording"),

@@ -13,7 +13,7 @@ from bearingdx import InputError, Recording, load_model
 from bearingdx.diagnosis.files import Examiner
 from bearingdx.params.file import draft_params, vary_params
 from bearingdx.tasks.workspace.init import init_workspace
-from tests.machines import ORDERS, machine
+from tests.machines import BEARING, ORDERS, machine
 from tests.workspaces import compute, edit
 
 STATES = ("healthy", "inner", "outer", "inner+outer")
@@ -104,10 +104,27 @@ def test_a_recording_unlike_the_training_data_is_inconclusive(model, change):
     assert "unlike" in found.caveat
 
 
-def test_some_of_the_orders_are_as_good_as_none(model):
+def test_some_of_the_orders_are_as_good_as_none_and_it_says_so(model):
     new = of_state("outer", seed=99)
-    partial, without = (model.predict(replace(new, orders=o)) for o in ({"inner": 6.9}, None))
-    assert partial.probabilities == without.probabilities
+    with pytest.warns(UserWarning, match="all four orders"):
+        partial = model.predict(replace(new, orders={"BPFI": 6.9}))
+    assert partial.probabilities == model.predict(replace(new, orders=None)).probabilities
+
+
+@pytest.mark.parametrize(
+    "bearing",
+    [
+        BEARING,
+        "12, 8, 52",
+        dict(zip(("BPFI", "BPFO", "ball", "FTF"), ORDERS.values(), strict=True)),
+    ],
+)
+def test_the_bearing_is_used_however_it_is_named(model, bearing):
+    new = of_state("outer", seed=99)
+    named, plain, without = (
+        model.predict(replace(new, orders=each)).probabilities for each in (bearing, ORDERS, None)
+    )
+    assert named == plain != without
 
 
 def test_healthy_is_withheld_on_any_sign_against_it(model, tmp_path):

@@ -10,11 +10,12 @@ import pytest
 import skops.io
 from scipy.signal import resample_poly
 
-from bearingdx import InputError, Recording, load_model
+from bearingdx import InputError, Recording, diagnose, load_model
 from bearingdx.model.storage import _checksum
 from tests.workspaces import METHOD, PAPERS_FILES, lookalike_signal
 
 MODEL = f"data/train/{METHOD}/model"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture
@@ -50,14 +51,17 @@ def test_the_model_repeats_the_predictions_of_the_evaluate_stage(finished, folde
     assert model.predict_windows(windows).tolist() == reported.predicted.tolist()
 
 
+def tone_in_noise(amplitude):
+    noise = np.random.default_rng(1).normal(size=4000)
+    return noise + amplitude * np.sin(2 * np.pi * 1000 * np.arange(4000) / 12_000)
+
+
 @pytest.mark.parametrize("name", ["model-1", "modal-1"])
 def test_a_stored_model_of_format_1_still_works(name):
     """It was trained on noise with a tone at 1 kHz, of amplitude 0.5 (weak) or 3 (strong)."""
-    model = load_model(Path(__file__).parents[1] / "stored" / name)
-    noise = np.random.default_rng(1).normal(size=4000)
-    tone = np.sin(2 * np.pi * 1000 * np.arange(4000) / 12_000)
+    model = load_model(STORED / name)
     for amplitude, label in ((0.5, "weak"), (3, "strong")):
-        prediction = model.predict(Recording(noise + amplitude * tone, 12_000))
+        prediction = model.predict(Recording(tone_in_noise(amplitude), 12_000))
         assert (prediction.label, prediction.agreement > 0.8) == (label, True)
 
 
@@ -66,8 +70,6 @@ def test_a_stored_model_of_format_1_still_works(name):
     [
         (np.sin(np.arange(100)), 12_000, "a window takes"),
         (np.zeros(0), 48_000, "a window takes"),
-        (np.ones(1000), 12_000, "is constant"),
-        (np.sin(np.arange(3000)) * (np.arange(3000) < 1000), 12_000, "no signal at 0.11 s"),
         (np.ones(1000), None, "fs must be above 0"),
         (np.full(1000, np.nan), 12_000, "NaN"),
         (np.sin(np.arange(1000)), 400, "the model needs from 500"),
@@ -78,6 +80,45 @@ def test_a_stored_model_of_format_1_still_works(name):
 def test_a_bad_recording_is_named(folder, signal, fs, message):
     with pytest.raises(InputError, match=f"pump.csv: .*{message}"):
         load_model(folder).predict(Recording(signal, fs, "pump.csv"))
+
+
+DEAD = {
+    "constant": (np.ones(24_000), "is constant"),
+    "silent": (np.zeros(24_000), "is constant"),
+    "cut off": (np.sin(np.arange(24_000)) * (np.arange(24_000) < 8000), "drops out"),
+}
+
+
+@pytest.mark.parametrize("kind", DEAD)
+@pytest.mark.parametrize("name", ["model-1", "modal-1"])
+def test_a_dead_sensor_is_inconclusive_with_a_model_as_without(name, kind):
+    signal, words = DEAD[kind]
+    dead = Recording(signal, 12_000, rpm=1800, orders="6205")
+    found, without = load_model(STORED / name).predict(dead), diagnose(dead)
+    assert (found.verdict, found.faults, found.caveat) == (without.verdict, [], without.reason)
+    assert (found.verdict, words in found.caveat) == ("inconclusive", True)
+    assert sum(found.probabilities.values()) == pytest.approx(1)
+
+
+def test_one_dead_window_withholds_the_verdict(folder):
+    signal = lookalike_signal(PAPERS_FILES[3], seconds=2)
+    signal[5000:5600] = 0
+    found = load_model(folder).predict(Recording(signal, 12_000))
+    assert (found.verdict, "drops out" in found.caveat) == ("inconclusive", True)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("fs", [11_999.99, 12_000.01, 11_995])
+def test_a_clock_that_is_slightly_off_changes_nothing(fs):
+    model = load_model(STORED / "model-1")
+    exact, near = (model.predict(Recording(tone_in_noise(3), rate)) for rate in (12_000, fs))
+    assert (near.caveat, near.probabilities) == (None, exact.probabilities)
+
+
+def test_a_rate_that_is_really_too_low_withholds_the_verdict():
+    with pytest.warns(UserWarning, match="lacks part of the band"):
+        found = load_model(STORED / "model-1").predict(Recording(tone_in_noise(3), 11_900))
+    assert "lacks part of the band" in found.caveat
 
 
 def describe(folder, **changes):

@@ -17,7 +17,9 @@ from tests.monitoring.inboxes import SETTINGS, Site, record, signal_of, write
 def examined(monkeypatch):
     names, examine = [], Examiner.examine
     monkeypatch.setattr(
-        Examiner, "examine", lambda self, path: names.append(path.name) or examine(self, path)
+        Examiner,
+        "examine",
+        lambda self, path, **k: names.append(path.name) or examine(self, path, **k),
     )
     return names
 
@@ -104,7 +106,7 @@ def test_half_a_recording_gives_way_to_the_whole(site):
 def test_a_file_that_changes_while_it_is_read_gets_no_row(site, monkeypatch):
     path, examine = record(site.inbox / "a.npy", "healthy", 1), Examiner.examine
     monkeypatch.setattr(
-        Examiner, "examine", lambda self, _: examine(self, record(path, "outer", 2))
+        Examiner, "examine", lambda self, _, **k: examine(self, record(path, "outer", 2), **k)
     )
     assert list(passed_over(site.round(), "waiting")) == ["a.npy"]
     assert site.rows.empty

@@ -186,3 +186,8 @@ def test_reading_a_wav_imports_no_other_formats_library(tmp_path):
     )
     command = [sys.executable, "-c", code, VARIANTS["wav 16"](tmp_path, X, FS)]
     assert subprocess.check_output(command, text=True).split() == ["soundfile"]
+
+
+def test_an_impossible_speed_does_not_block_the_signal(tmp_path):
+    np.savez(tmp_path / "a.npz", x=np.sin(np.arange(100)), fs=1000, rpm=2e6)
+    assert read(tmp_path / "a.npz", rpm=1500).rpm == 1500

@@ -53,3 +53,11 @@ def test_a_sample_has_no_effect_beyond_the_reach(band, fs, where, samples):
     result = band.apply(signal, fs)
     assert result.size == band.length(samples, fs)
     assert np.abs(np.flatnonzero(result) - index * band.fs / fs).max() <= band.reach(fs)
+
+
+def test_rates_that_differ_only_by_the_clock_are_one_rate():
+    band = Band.choose([25_600, 25_600.5, 25_610], "auto", "auto")
+    signal = np.random.default_rng(0).normal(size=1000).astype(np.float32)
+    assert band == Band(25_600, None)
+    np.testing.assert_array_equal(band.apply(signal, 25_610), signal)
+    assert Band.choose([25_600, 25_700], "auto", "auto").cutoff_hz == 25_600 / 3
