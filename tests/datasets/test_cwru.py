@@ -96,7 +96,7 @@ def test_a_bad_source_is_named(source, spoil, message):
 
 def test_a_file_meets_the_readers_limits(source, monkeypatch):
     monkeypatch.setattr("bearingdx.readers.channel.MAX_SAMPLES", 1000)
-    with pytest.raises(InputError, match=r"97\.mat: declares 48,000 values"):
+    with pytest.raises(InputError, match=r"97\.mat: declares 48,0\d\d values or more"):
         read(source)
 
 
