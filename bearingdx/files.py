@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -66,7 +66,8 @@ class FileSnapshot:
     def of(cls, path: Path) -> Self:
         try:
             status = path.stat()
-            return cls(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+            changed = _change_time(path, status)
+            return cls(path, status.st_size, status.st_ino, status.st_mtime_ns, changed)
         except OSError:
             return cls(path)  # Reading it will say what is wrong.
 
@@ -104,3 +105,20 @@ class FileCache(dict[FileSnapshot, Any]):
 
     def _text(self) -> str:
         return json.dumps({str(file): value for file, value in self.items()}, sort_keys=True)
+
+
+def _change_time(path: Path, status: os.stat_result) -> int:
+    """On Windows ``st_ctime`` is the time of creation, so the file system is asked directly."""
+    if sys.platform != "win32":
+        return status.st_ctime_ns
+    import pywintypes
+    import win32file as win
+
+    # With no access asked for, it opens even a folder, or a file that a logger has locked.
+    how = (0, 0, None, win.OPEN_EXISTING, win.FILE_FLAG_BACKUP_SEMANTICS, None)
+    try:
+        with closing(win.CreateFile(str(path), *how)) as handle:
+            changed = win.GetFileInformationByHandleEx(handle, win.FileBasicInfo)["ChangeTime"]
+    except pywintypes.error as error:
+        raise OSError(error.strerror) from error
+    return round(changed.timestamp() * 1e9)

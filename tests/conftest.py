@@ -80,6 +80,8 @@ def site(tmp_path):
 @pytest.fixture
 def processes(tmp_path):
     """Starts real processes. The test fails if one of them tries to reach beyond loopback."""
+    if sys.platform == "win32":
+        pytest.skip("it sends POSIX signals to process groups")
     with Processes(tmp_path / "processes") as started:
         yield started
     assert started.hosts() <= {"127.0.0.1", "localhost", "::1"}

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -68,7 +69,9 @@ class Monitor:
     def claim(self) -> str:
         """Mark ``out`` as this inbox's. Returns the inbox's first name, which a move keeps."""
         old = self._marker(may_have_moved=True)
-        places = [str(self.inbox), os.path.relpath(self.inbox, self.out)]
+        places = [str(self.inbox)]
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            places.append(os.path.relpath(self.inbox, self.out))
         new = {"format_version": FORMAT_VERSION, "name": self.inbox.name} | old | {"inbox": places}
         if not old and not (self.out / ".gitignore").exists():
             replace_text(self.out / ".gitignore", "*\n")

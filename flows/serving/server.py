@@ -69,7 +69,7 @@ def prefect_server(*, port: int | None = None, meanwhile: Iterable[str] = ()) ->
                 "bearingdx.flows.serving.server_process",
                 *([] if port is None else [str(port)]),
                 stdout=PIPE,
-                start_new_session=True,  # After Ctrl-C it must still record how the run ended.
+                spare_ctrl_c=True,  # After Ctrl-C it must still record how the run ended.
             )
             stack.callback(_stop, stack.enter_context(server))
             url = _wait_until_ready(server, meanwhile)

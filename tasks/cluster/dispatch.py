@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bearingdx.params.workspace import ClusterOptions
-from bearingdx.tasks.cluster.children import start_child
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -83,6 +82,8 @@ class Cluster(ExitStack):
 
         Dask's command starts them, since a ``LocalCluster`` would import the user's script again.
         """
+        from bearingdx.tasks.cluster.children import start_child
+
         client, count = self._start_local(n_workers=0), min(self._workers, self._most_processes)
         command = [
             "distributed.cli.dask_worker",

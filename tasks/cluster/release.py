@@ -1,15 +1,14 @@
 """Make sure that every process of a Dask cluster runs the same bearingdx as its client."""
 
 import hashlib
-import os
 import socket
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-import bearingdx
 from bearingdx.errors import InputError
 
 T = TypeVar("T")
@@ -21,14 +20,13 @@ def release() -> str:
 
     It is remembered, so a worker that has outlived an upgrade still names the code that it loaded.
     """
-    package = Path(bearingdx.__file__).parent
-    names = sorted(
-        Path(folder, name).relative_to(package).as_posix()
-        for folder, _, files in os.walk(package, followlinks=True)
-        for name in files
-        if name.endswith(".py") and not name.startswith(".")
-    )
-    code = "".join(name + (package / name).read_text("utf-8") for name in names)
+    sources = {}
+    # In a checkout without symbolic links, the last two do not lie inside the first.
+    for package in ("bearingdx", "bearingdx.flows", "bearingdx.tasks"):
+        folder = Path(import_module(package).__path__[0])
+        for path in folder.rglob("[!.]*.py"):
+            sources[".".join([package, *path.relative_to(folder).parts])] = path
+    code = "".join(name + sources[name].read_text("utf-8") for name in sorted(sources))
     return f"{version('bearingdx')} (code {hashlib.sha256(code.encode()).hexdigest()[:12]})"
 
 

@@ -10,15 +10,21 @@ from pathlib import Path
 from bearingdx.files import FileCache, FileSnapshot, replace_text
 from bearingdx.tasks.cache.scratch import SCRATCH, undoable
 from bearingdx.tasks.dvc_file import FOLDER, dvc_yaml, fingerprint_path
+from bearingdx.tasks.report import METRICS
+from bearingdx.tasks.segment import SPLIT
 from bearingdx.tasks.workspace.folder import HISTORY, PARAMS, RUN_RECORD, STATE
 from bearingdx.tasks.workspace.runner import Runner
 
 _CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
-_IGNORED = {
+_LINES = {
     ".gitignore": (f"/{STATE}/", f"/{SCRATCH}/", "/dvc_plots/", f"/{RUN_RECORD}", f"/{HISTORY}/"),
     ".dvc/.gitignore": ("/config.local", "/tmp", "/cache"),
     # DVC writes a .gitignore beside each method's folder, which is no input of the report.
     ".dvcignore": ("__pycache__", f"/{SCRATCH}", "/data/*/.gitignore"),
+    # These are hashed, so Git must not convert their line endings.
+    ".gitattributes": tuple(
+        f"/{name} -text" for name in (SPLIT.path, METRICS.path, "manifest.csv")
+    ),
 }
 
 
@@ -27,12 +33,10 @@ def ensure_project(root: Path) -> None:
     for name, text in {".dvc/config": _CONFIG, "dvc.yaml": dvc_yaml()}.items():
         if not (root / name).exists():
             replace_text(root / name, text)
-    for name, patterns in _IGNORED.items():
+    for name, lines in _LINES.items():
         path = root / name
         content = path.read_bytes() if path.exists() else b""
-        if missing := [
-            each for each in map(str.encode, patterns) if each not in content.splitlines()
-        ]:
+        if missing := [each for each in map(str.encode, lines) if each not in content.splitlines()]:
             with path.open("ab") as file:
                 file.write(b"\n".join([b"", *missing, b""] if content else [*missing, b""]))
     if b"no_scm" not in (root / ".dvc/config").read_bytes() and not _tracked_by_git(root):

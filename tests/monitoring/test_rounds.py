@@ -1,5 +1,6 @@
 """No alarm is lost to the way in which an inbox is laid out, moved or mounted."""
 
+import ntpath
 import shutil
 
 import numpy as np
@@ -69,3 +70,12 @@ def test_a_sensor_that_has_died_is_not_healthy(site):
 def test_an_inconclusive_point_says_why(site):
     site.days("pump", ["outer"])
     assert "pump: inconclusive (it lasts 1 s, too short" in site.round(rpm=30).describe()
+
+
+def test_the_inbox_may_lie_on_another_drive_than_the_history(site, monkeypatch):
+    def as_on_windows(path, start):
+        return ntpath.relpath("D:/inbox", "C:/out")
+
+    site.days("pump", ["outer"] * 3)
+    monkeypatch.setattr("bearingdx.monitoring.monitor.os.path.relpath", as_on_windows)
+    assert states(site) == states(site) == {"pump": "alarm"}

@@ -26,10 +26,12 @@ def test_a_clone_that_pulls_computes_nothing_without_the_raw_folder(cheap, proce
     processes.run(cheap, "dvc", "push")
     shell(cheap, "git", "add", "--all")
     shell(cheap, "git", "-c", "user.name=test", "-c", "user.email=t@example.com", "commit", "-m.")
-    shell(tmp_path, "git", "clone", "ws", "clone")
+    # As Git does on Windows, which must not make the split and the metrics look damaged.
+    shell(tmp_path, "git", "clone", "--config", "core.autocrlf=true", "ws", "clone")
 
     clone = tmp_path / "clone"
     assert not (clone / "data/ingest").exists()
+    assert b"\r\n" in (clone / "params.yaml").read_bytes()
     processes.run(clone, "dvc", "pull")
     assert results(clone) == results(cheap)
     repro = processes.run(clone, "dvc", "repro")
@@ -38,6 +40,7 @@ def test_a_clone_that_pulls_computes_nothing_without_the_raw_folder(cheap, proce
     stages = json.loads((clone / "reports/run.json").read_text())["stages"]
     assert [stages[name]["status"] for name in CHEAP_STAGES] == ["cached"] * len(CHEAP_STAGES)
     assert "will run" not in processes.run(clone, "bearingdx", "status")
+    shell(clone, "git", "add", "--all")  # So that Git compares the content, not the line endings.
     assert shell(clone, "git", "status", "--porcelain").stdout == ""
 
 
