@@ -107,6 +107,12 @@ def test_uff_functions_are_channels_and_a_spectrum_among_them_is_named(tmp_path)
     assert "spectrum" in third.problem
 
 
+@pytest.mark.parametrize("ending", [b"", b"\n", b"\r\n"])
+def test_a_binary_uff_may_end_its_samples_with_a_line_break(ending, tmp_path):
+    content = uff_function(Y, 2000, binary=True).removesuffix(b"    -1\n") + ending + b"    -1\n"
+    np.testing.assert_array_equal(read(raw(tmp_path / "a.uff", content)).signal, Y)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
