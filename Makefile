@@ -1,10 +1,11 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint lowest benchmark
 
+# DVC does not allow Git to ignore dvc.lock, so recording the demo would leave the checkout changed.
 run: .venv/installed
-	.venv/bin/bearingdx run
+	.venv/bin/bearingdx run --no-dvc
 
 test: lint
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -14,6 +15,17 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+# The demo under both runners, and the readers' tests, with each dependency at its lower bound.
+lowest: export PATH := $(CURDIR)/.venv-lowest/bin:$(PATH)
+lowest:
+	rm -rf .venv-lowest
+	$(PYTHON) -m venv .venv-lowest
+	sed -nE 's/^    "([^"]+)>=([0-9.]+)[^;"]*(.*)",$$/\1==\2\3/p' pyproject.toml > .venv-lowest/pins.txt
+	.venv-lowest/bin/pip install --quiet --requirement .venv-lowest/pins.txt --editable '.[dev]'
+	.venv-lowest/bin/bearingdx init .venv-lowest/demo
+	cd .venv-lowest/demo && bearingdx run && rm reports/index.html && dvc repro --no-run-cache
+	.venv-lowest/bin/pytest tests/readers
 
 benchmark: .venv/installed
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[benchmark]'

@@ -22,12 +22,13 @@ def launch(
     *,
     force: bool = False,
     scheduler: str | None = None,
+    dvc: bool = True,
 ) -> dict[str, Outcome]:
     with lock_workspace(folder, assignments) as workspace:
         runner = Runner(workspace)
         stale = runner.stages if force else runner.survey()
         if not stale:
-            return run_stages(runner)
+            return run_stages(runner, dvc=dvc)
         if any(runner.stages[name].method for name in stale):  # The others do not fan out.
             with cluster_of(runner, scheduler) as cluster:
                 cluster.connect()
@@ -38,7 +39,7 @@ def launch(
         from bearingdx.flows.pipeline import pipeline
 
         with prefect_server(meanwhile=modules):
-            outcomes = pipeline(str(workspace.root), force, scheduler)
+            outcomes = pipeline(str(workspace.root), force, scheduler, dvc=dvc)
         return {name: Outcome(**outcome) for name, outcome in outcomes.items()}
 
 

@@ -22,7 +22,11 @@ from bearingdx.tasks.workspace.runner import Outcome, Runner
 
 @flow(name="bearingdx", persist_result=False)
 def pipeline(
-    workspace: str = ".", force: bool = False, scheduler: str | None = None, scheduled: bool = False
+    workspace: str = ".",
+    force: bool = False,
+    scheduler: str | None = None,
+    scheduled: bool = False,
+    dvc: bool = True,
 ) -> dict[str, Any]:
     """Bring a workspace up to date, and return each stage's status and seconds.
 
@@ -34,10 +38,12 @@ def pipeline(
         The address of a Dask scheduler, in place of ``cluster.scheduler``.
     scheduled
         For unattended runs: retry transient faults, and by default require ``dataset.source``.
+    dvc
+        Record the result in ``dvc.lock`` and in DVC's cache.
     """
     with lock_workspace(workspace) as opened:
         runner = Runner(opened, force=force, scheduled=scheduled)
-        outcomes = run_stages(runner, _as_task, scheduler=scheduler)
+        outcomes = run_stages(runner, _as_task, scheduler=scheduler, dvc=dvc)
     return {name: asdict(outcome) for name, outcome in outcomes.items()}
 
 

@@ -19,6 +19,7 @@ def run_stages(
     call: Callable[[Runner, Stage, Cluster], Outcome] = Runner.run,
     *,
     scheduler: str | None = None,
+    dvc: bool = True,
 ) -> dict[str, Outcome]:
     """Put each stage through ``call``. The caller holds the workspace's lock."""
     outcomes: dict[str, Outcome] = {}
@@ -34,7 +35,8 @@ def run_stages(
             _write_record(runner, outcomes)
         raise
     _write_record(runner, outcomes)
-    record_run(runner)
+    if dvc:
+        record_run(runner)
     return outcomes
 
 

@@ -8,6 +8,7 @@ import shutil
 import sys
 import sysconfig
 import zipfile
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
@@ -18,10 +19,14 @@ from ruamel.yaml import YAML
 
 import bearingdx
 from bearingdx.cli import main
-from tests.workspaces import CHEAP, CHEAP_STAGES, shell
+from bearingdx.tasks.workspace.dvc_project import ensure_project
+from tests.workspaces import CHEAP, CHEAP_STAGES, edit, shell
 
 REPOSITORY = Path(__file__).parents[1]
 FOLDERS = ("bearingdx", "flows", "tasks")
+FILES = """pyproject.toml README.md LICENSE params.yaml dvc.yaml data/README.md reports/README.md
+.gitignore .gitattributes .dvcignore .dvc/config .dvc/.gitignore"""
+TINY = (*CHEAP, "dataset.bearings=2", "dataset.seconds=0.3")
 
 
 def test_the_examples_in_docstrings_run():
@@ -33,6 +38,26 @@ def test_the_examples_in_docstrings_run():
 
 def test_every_public_name_resolves():
     assert [getattr(bearingdx, name).__name__ for name in bearingdx.__all__] == dir(bearingdx)
+
+
+def test_no_name_is_given_to_two_classes():
+    sources = (path for name in FOLDERS for path in (REPOSITORY / name).rglob("*.py"))
+    names = re.findall(r"(?m)^class ([A-Z]\w*)", "".join(p.read_text("utf-8") for p in sources))
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("module", "switches"),
+    [
+        ("flows", {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}),
+        ("validation", {"GX_ANALYTICS_ENABLED": "false"}),
+    ],
+)
+def test_telemetry_is_off_before_its_library_can_be_imported(module, switches, tmp_path):
+    script = f"import bearingdx.{module}, json, os; print(json.dumps(dict(os.environ)))"
+    env = {name: value for name, value in os.environ.items() if name not in switches}
+    found = json.loads(shell(tmp_path, sys.executable, "-c", script, env=env).stdout)
+    assert switches.items() <= found.items()
 
 
 @pytest.mark.parametrize("name", main.commands)
@@ -60,12 +85,29 @@ def project(tmp_path_factory):
     for name in FOLDERS:
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(REPOSITORY / name, root / name, symlinks=True, ignore=ignore)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(REPOSITORY / name, root)
+    for name in FILES.split():
+        (root / name).parent.mkdir(exist_ok=True)
+        shutil.copy(REPOSITORY / name, root / name)
     shell(root, "git", "init")
     shell(root, "git", "add", "--all")
     shell(root, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m.")
     return root
+
+
+def test_make_run_counts_the_stages_and_leaves_the_checkout_clean(project, tmp_path):
+    shell(tmp_path, "git", "clone", project, "clone")
+    root = tmp_path / "clone"
+    edit(root, *TINY)
+    before = shell(root, "git", "diff").stdout
+    recipe = re.search(r"^run:.*\n\t.venv/bin/(.*)", (REPOSITORY / "Makefile").read_text(), re.M)
+    assert shell(root, *recipe[1].split()).stderr.splitlines()[:2] == [
+        "ingest: stage 1 of 9",
+        "segment: stage 2 of 9",
+    ]
+    assert (root / "reports/index.html").is_file()
+    ensure_project(root)
+    assert shell(root, "git", "status", "--porcelain").stdout == " M params.yaml\n"
+    assert shell(root, "git", "diff").stdout == before
 
 
 def files_of(project):
@@ -104,8 +146,7 @@ def test_the_wheel_has_one_top_level_name_and_runs_the_pipeline_without_git(proj
     where = "import bearingdx.tasks as tasks; print(tasks.__file__)"
     assert shell(tmp_path, sys.executable, "-c", where, env=env).stdout.startswith(str(site))
     shell(tmp_path, "bearingdx", "init", "ws", env=env)
-    small = (*CHEAP, "dataset.bearings=2", "dataset.seconds=0.3")
-    shell(root, "bearingdx", "run", *(f"--set={each}" for each in small), env=env)
+    shell(root, "bearingdx", "run", *(f"--set={each}" for each in TINY), env=env)
     assert list(json.loads((root / "reports/run.json").read_text())["stages"]) == CHEAP_STAGES
 
     page = (root / "reports/index.html").read_bytes()

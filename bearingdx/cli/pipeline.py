@@ -56,8 +56,9 @@ def init(
     help="Edit params.yaml first. May be repeated.",
 )
 @click.option("--force", is_flag=True, help="Recompute every stage.")
+@click.option("--no-dvc", is_flag=True, help="Leave dvc.lock and DVC's cache as they are.")
 @scheduler_option
-def run(assignments: tuple[str, ...], force: bool, scheduler: str | None) -> None:
+def run(assignments: tuple[str, ...], force: bool, no_dvc: bool, scheduler: str | None) -> None:
     """Bring the workspace's results up to date.
 
     \b
@@ -69,7 +70,7 @@ def run(assignments: tuple[str, ...], force: bool, scheduler: str | None) -> Non
     from bearingdx.tasks.report import METRICS, PAGE
 
     unwind_on_signals()
-    outcomes = launch(Path(), assignments, force=force, scheduler=scheduler)
+    outcomes = launch(Path(), assignments, force=force, scheduler=scheduler, dvc=not no_dvc)
     computed = sum(outcome.status == "computed" for outcome in outcomes.values())
     click.echo(summarise(json.loads(Path(METRICS.path).read_bytes())))
     click.echo(

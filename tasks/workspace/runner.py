@@ -20,6 +20,8 @@ from bearingdx.tasks.stage import Stage, StageRun
 from bearingdx.tasks.workspace.folder import Workspace
 from bearingdx.tasks.workspace.sources import hash_sources, stand_in_hashes
 
+_NEVER_RUN = "no output yet"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -79,7 +81,7 @@ class Runner:
         stamp = Stamp.read(self.root / stage.folder)
         recipe, waiting = self._recipe(stage), self.waits_for(stage)
         if stamp is None:
-            return ["no output yet"]
+            return [_NEVER_RUN]
         if waiting:  # Its inputs are not settled yet, so they cannot be compared.
             recipe = recipe.model_copy(update={"inputs": stamp.recipe.inputs})
         reasons = list(recipe.differences(stamp.recipe)) or list(stamp.damage(self.root))
@@ -119,6 +121,8 @@ class Runner:
             raise UnavailableError(
                 f"{stage.name} must run ({'; '.join(reasons)}), which needs dataset.source"
             )
+        if reasons == [_NEVER_RUN]:
+            reasons = [f"stage {list(self.stages).index(stage.name) + 1} of {len(self.stages)}"]
         print(f"{stage.name}: {'; '.join(reasons)}", file=sys.stderr, flush=True)
         self._build(stage, cluster)
         return Outcome("computed", time.perf_counter() - started)
