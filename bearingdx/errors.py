@@ -52,10 +52,14 @@ def check_choice(name: str, value: object, known: Collection[str]) -> str:
 
 def check_count(name: str, value: object, least: int, most: int) -> int:
     """Return ``value`` if it is a whole number from ``least`` to ``most``."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
+    if type(value) is bool or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, got {value!r}")
     return int(value)
+
+
+def check_version(where: object, found: object, readable: int) -> None:
+    if str(found) != str(readable):
+        raise InputError(
+            f"{where}: has format version {found}, but this release reads {readable}; "
+            "upgrade bearingdx"
+        )

@@ -51,6 +51,10 @@ def hash_file(path: Path, size: int = sys.maxsize) -> str:
     return digest.hexdigest()
 
 
+def hash_json(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
 @dataclass(frozen=True, slots=True)
 class FileSnapshot:
     """A file's size, inode and times at one moment. All are 0 if it cannot be reached."""

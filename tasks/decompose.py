@@ -13,13 +13,12 @@ if TYPE_CHECKING:
 
 def compute(run: StageRun) -> None:
     import numpy as np
-    import pandas as pd
 
     from bearingdx.decomposition.bank import make_bank
     from bearingdx.features.augmentation import kinds_of
     from bearingdx.features.extractor import Extractor, chunks
     from bearingdx.segmentation.store import Store
-    from bearingdx.signal.noise import derive_seed
+    from bearingdx.signal.noise import window_seeds
     from bearingdx.signal.rates import read_rates
 
     bank = make_bank(run.read_json("data/optimise/{method}/bank.json"))
@@ -27,13 +26,10 @@ def compute(run: StageRun) -> None:
     converged = []
     for subset in SUBSETS:
         windows = Store(run.input(f"data/segment/{subset}/windows.npy"))
-        table = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        table = run.read_table(f"data/segment/{subset}/windows.parquet")
         rates, slices = read_rates(table), list(chunks(windows.shape))
         augment_by = None if subset == "test" else run.method.decompose.augment
-        seeds = [
-            derive_seed(run.params.seed, "augment", *each)
-            for each in zip(table.recording, table.start.tolist(), strict=True)
-        ]
+        seeds = window_seeds(run.params.seed, "augment", table)
         arguments = (
             (reduce, windows[rows], rates[rows], seeds[rows], augment_by) for rows in slices
         )

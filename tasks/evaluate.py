@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING, Any
 from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from bearingdx.segmentation.store import Store
     from bearingdx.signal import Array
 
 
 def compute(run: StageRun) -> None:
-    import pandas as pd
 
     from bearingdx.features.extractor import chunks
     from bearingdx.model.storage import load_model
@@ -24,7 +21,7 @@ def compute(run: StageRun) -> None:
 
     model = load_model(run.input("data/train/{method}/model"))
     windows = Store(run.input("data/segment/test/windows.npy"))
-    rates = read_rates(pd.read_parquet(run.input("data/segment/test/windows.parquet")))
+    rates = read_rates(run.read_table("data/segment/test/windows.parquet"))
     slices = [(rows, partial(model.extractor, rates=rates[rows])) for rows in chunks(windows.shape)]
     assess(run, model.classifier, windows, slices, model.temperature)
 
@@ -42,16 +39,13 @@ def assess(
     from bearingdx.classifiers.scorer import probabilities
     from bearingdx.features.table import FeatureTable
     from bearingdx.model.trained import score_windows
-    from bearingdx.signal.noise import derive_seed
+    from bearingdx.signal.noise import window_seeds
 
     levels = run.params.evaluate.snr_db
     table = FeatureTable.read(run.input("data/features/{method}/test.parquet"))
     test = table.windows
     # A window's noise depends on nothing but the window, so every method meets the same noise.
-    seeds = [
-        derive_seed(run.params.seed, "noise", *each)
-        for each in zip(test.recording, test.start.tolist(), strict=True)
-    ]
+    seeds = window_seeds(run.params.seed, "noise", test)
     arguments = (
         (extract, windows[rows], snr_db, seeds[rows])
         for snr_db in levels
@@ -69,11 +63,7 @@ def assess(
 
 
 def _write_scores(
-    run: StageRun,
-    test: "pd.DataFrame",
-    predicted: list["Array"],
-    confidence: list["Array"],
-    classes: list[str],
+    run: StageRun, test: Any, predicted: list[Any], confidence: list[Any], classes: list[str]
 ) -> None:
     import numpy as np
     import pandas as pd
@@ -85,16 +75,8 @@ def _write_scores(
         score(test.label.to_numpy(str), row, test.block, classes, seed=run.params.seed)
         for row in predicted
     )
-    run.write_json(
-        "scores.json",
-        {
-            "clean": clean,
-            "noise": {
-                f"{snr_db:.12g}": each for snr_db, each in zip(levels, under_noise, strict=True)
-            },
-            "blocks": test.block.nunique(),
-        },
-    )
+    noise = {f"{snr_db:.12g}": each for snr_db, each in zip(levels, under_noise, strict=True)}
+    run.write_json("scores.json", {"clean": clean, "noise": noise, "blocks": test.block.nunique()})
     tables = (
         test[["recording", "start"]].assign(
             snr_db=snr_db, label=test.label, predicted=row, confidence=sure

@@ -6,7 +6,6 @@ from bearingdx.tasks.stage import Stage, StageRun
 
 def compute(run: StageRun) -> None:
     import numpy as np
-    import pandas as pd
 
     from bearingdx.decomposition.bank import channel_names, make_bank
     from bearingdx.features.augmentation import kinds_of
@@ -14,7 +13,7 @@ def compute(run: StageRun) -> None:
 
     bank = make_bank(run.read_json("data/optimise/{method}/bank.json"))
     for subset in SUBSETS:
-        windows = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        windows = run.read_table(f"data/segment/{subset}/windows.parquet")
         reduced = np.load(run.input(f"data/decompose/{{method}}/{subset}.npy"), mmap_mode="r")
         columns = tabulate(reduced, channels=channel_names(bank), options=run.method.features)
         kinds = kinds_of(None if subset == "test" else run.method.decompose.augment)

@@ -15,20 +15,8 @@ from bearingdx.tasks import (
 )
 from bearingdx.tasks.stage import Stage
 
-DECLARED = tuple(
-    module.STAGE
-    for module in (
-        ingest,
-        segment,
-        validate,
-        optimise,
-        decompose,
-        features,
-        train,
-        evaluate,
-        report,
-    )
-)
+_PER_METHOD = (optimise, decompose, features, train, evaluate)
+DECLARED = tuple(module.STAGE for module in (ingest, segment, validate, *_PER_METHOD, report))
 
 
 def stages_for(methods: Sequence[str], declared: Sequence[Stage] = DECLARED) -> list[Stage]:

@@ -8,7 +8,6 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from bearingdx.errors import InputError, all_of
-from bearingdx.files import hash_file
 from bearingdx.tasks.stage import Stage, StageRun
 
 if TYPE_CHECKING:
@@ -60,13 +59,9 @@ def _read_changed(run: StageRun, entries: Sequence["FolderEntry"]) -> Iterator[d
     """Reuse a signal if its file, row and code are unchanged. Report all bad files at once."""
     import pandas as pd
 
-    def intact(name: str) -> bool:
-        path = f"{run.stage.folder}/{name}"
-        return (run.root / path).is_file() and hash_file(run.root / path) == run.earlier.get(path)
-
     earlier = {}
-    if intact(_TABLE):
-        table = pd.read_parquet(run.root / run.stage.folder / _TABLE).astype(object)
+    if kept := run.reusable(_TABLE):
+        table = pd.read_parquet(kept).astype(object)
         rows = table.where(table.notna(), None).to_dict("records")
         earlier = {row.get("origin"): row for row in rows}
     problems, code = [], hashlib.sha256(repr(run.recipe.code).encode()).hexdigest()
@@ -75,8 +70,8 @@ def _read_changed(run: StageRun, entries: Sequence["FolderEntry"]) -> Iterator[d
             continue  # It has arrived since the files were hashed, and waits for the next run.
         made_from = (entry.name, entry.row, run.recipe.sources[entry.row.file], code)
         origin = hashlib.sha256(repr(made_from).encode()).hexdigest()
-        if (row := earlier.get(origin)) and intact(row["signal"]):
-            shutil.copyfile(run.root / run.stage.folder / row["signal"], run.output(row["signal"]))
+        if (row := earlier.get(origin)) and (kept := run.reusable(row["signal"])):
+            shutil.copyfile(kept, run.output(row["signal"]))
             yield row
             continue
         try:

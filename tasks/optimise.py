@@ -8,14 +8,13 @@ from bearingdx.tasks.stage import Stage, StageRun
 
 def compute(run: StageRun) -> None:
     import numpy as np
-    import pandas as pd
 
     from bearingdx.decomposition.bank import make_bank
     from bearingdx.decomposition.search import search_setting, spread_rows
     from bearingdx.decomposition.window import decompose_windows
 
     method = run.method
-    labels = pd.read_parquet(run.input("data/segment/train/windows.parquet")).label.to_numpy()
+    labels = run.read_table("data/segment/train/windows.parquet").label.to_numpy()
     windows = np.load(run.input("data/segment/train/windows.npy"), mmap_mode="r")
     # A method that does not decompose has no class to search, and so an empty bank.
     picked = spread_rows(labels, method.optimise.windows) if method.optimise else {}

@@ -1,13 +1,12 @@
 """Gather the results of the listed methods into the page, tables, metrics and DVC's plots."""
 
-import hashlib
 import json
 from typing import TYPE_CHECKING, Any
 
-from bearingdx.files import hash_file
+from bearingdx.files import hash_file, hash_json
 from bearingdx.tasks.cache.code import fingerprint
 from bearingdx.tasks.cache.stamp import Stamp
-from bearingdx.tasks.stage import Published, Stage, StageRun
+from bearingdx.tasks.stage import Published, Stage, StageRun, params_in_use
 
 if TYPE_CHECKING:
     from bearingdx.reporting.pipeline.results import MethodResults, Results
@@ -51,7 +50,7 @@ def _results(run: StageRun) -> "Results":
     # The runner has just checked the signals against this stamp, so they need not be read again.
     ingested = Stamp.read(run.input("data/ingest"))
     assert ingested is not None
-    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
+    recordings = run.read_table("data/ingest/recordings.parquet")
     recordings["sha256"] = [ingested.outputs[f"data/ingest/{path}"] for path in recordings.signal]
     files = ["data/segment/split.json", *(_MODEL.format(method=name) for name in params.methods)]
     return Results(
@@ -62,12 +61,9 @@ def _results(run: StageRun) -> "Results":
         findings=run.read_json("data/validate/findings.json"),
         classes=pd.DataFrame(run.read_json("data/validate/classes.json")),
         methods={name: _method_results(run, name) for name in params.methods},
-        params=params.model_dump(
-            mode="json",
-            exclude={"cluster": True, "method": set(params.method) - set(params.methods)},
-        ),
+        params=params_in_use(params),
         hashes={
-            "The names, labels and hashes of all recordings": _digest(
+            "The names, labels and hashes of all recordings": hash_json(
                 recordings[["recording", "label", "sha256"]].to_numpy().tolist()
             ),
             **{path: hash_file(run.input(path)) for path in files},
@@ -77,7 +73,6 @@ def _results(run: StageRun) -> "Results":
 
 def _method_results(run: StageRun, name: str) -> "MethodResults":
     import numpy as np
-    import pandas as pd
 
     from bearingdx.reporting.pipeline.results import MethodResults
 
@@ -89,7 +84,7 @@ def _method_results(run: StageRun, name: str) -> "MethodResults":
             convergence=run.read_json(f"data/decompose/{name}/convergence.json"),
             training=run.read_json(f"data/train/{name}/training.json"),
             scores=run.read_json(f"data/evaluate/{name}/scores.json"),
-            predictions=pd.read_parquet(run.input(f"data/evaluate/{name}/predictions.parquet")),
+            predictions=run.read_table(f"data/evaluate/{name}/predictions.parquet"),
             map=_map(run, name),
         )
 
@@ -101,19 +96,14 @@ def _map(run: StageRun, name: str) -> dict[str, list[Any]]:
     from bearingdx.signal.noise import derive_seed
 
     features, seed = run.input(f"data/features/{name}/test.parquet"), run.params.seed
-    origin = _digest([hash_file(features), seed, fingerprint([map_features.__module__])])
+    origin = hash_json([hash_file(features), seed, fingerprint([map_features.__module__])])
     file = f"maps/{name}-{origin[:16]}.json"
-    kept = f"{run.stage.folder}/{file}"
-    if (run.root / kept).is_file() and hash_file(run.root / kept) == run.earlier.get(kept):
-        found = json.loads((run.root / kept).read_bytes())
+    if kept := run.reusable(file):
+        found = json.loads(kept.read_bytes())
     else:
         found = map_features(FeatureTable.read(features), derive_seed(seed, "map"))
     run.write_json(file, found)
     return found
-
-
-def _digest(content: Any) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 STAGE = Stage(

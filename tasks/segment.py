@@ -14,7 +14,6 @@ SPLIT = Published("split.json", in_git=True)
 
 def compute(run: StageRun) -> None:
     import numpy as np
-    import pandas as pd
 
     from bearingdx.progress import progress
     from bearingdx.segmentation.band import Band
@@ -24,7 +23,7 @@ def compute(run: StageRun) -> None:
     from bearingdx.signal.units import common_unit
 
     options = run.params.segment
-    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
+    recordings = run.read_table("data/ingest/recordings.parquet")
     band = Band.choose(recordings.fs.tolist(), options.fs, options.cutoff_hz)
     units = zip(recordings.recording, recordings.unit.fillna(""), strict=True)
     unit, factors = common_unit(dict(units))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from bearingdx.files import hash_file
 from bearingdx.tasks.cache.scratch import within
 
 if TYPE_CHECKING:
@@ -98,6 +99,17 @@ class StageRun:
     def read_json(self, path: str) -> Any:
         return json.loads(self.input(path).read_bytes())
 
+    def read_table(self, path: str) -> Any:
+        from pandas import read_parquet
+
+        return read_parquet(self.input(path))
+
+    def reusable(self, name: str) -> Path | None:
+        """A file of the stage's own folder, if it is still as the last run wrote it."""
+        path = self.root / self.stage.folder / name
+        known = self.earlier.get(f"{self.stage.folder}/{name}")
+        return path if path.is_file() and hash_file(path) == known else None
+
     def output(self, name: str | Published) -> Path:
         """Where to write a file of the stage's own folder, or one that it publishes."""
         relative = name.path if isinstance(name, Published) else f"{self.stage.folder}/{name}"
@@ -107,3 +119,9 @@ class StageRun:
 
     def write_json(self, name: str | Published, content: Any) -> None:
         self.output(name).write_text(json.dumps(content, indent=2, allow_nan=False) + "\n")
+
+
+def params_in_use(params: "Params") -> dict[str, Any]:
+    """All that the results depend on, as JSON values."""
+    unused = set(params.method) - set(params.methods)
+    return params.model_dump(mode="json", exclude={"cluster": True, "method": unused})

@@ -75,14 +75,8 @@ def fit(run: StageRun, *, settings: int) -> tuple["Method", Any]:
 
     own, labels = tables[0].originals.features, tables[0].windows.label
     predicted = classifier.classes_[score_windows(classifier, own, len(labels)).argmax(1)]
-    run.write_json(
-        "training.json",
-        {
-            "accuracy": float((labels == predicted).mean()),
-            "history": classifier.history_,
-            "tuning": tuning and asdict(tuning),
-        },
-    )
+    record = {"accuracy": float((labels == predicted).mean()), "history": classifier.history_}
+    run.write_json("training.json", record | {"tuning": tuning and asdict(tuning)})
     return method, classifier
 
 

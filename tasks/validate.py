@@ -54,7 +54,7 @@ def _measure_windows(run: StageRun) -> "pd.DataFrame":
 
     tables = []
     for subset in SUBSETS:
-        table = pd.read_parquet(run.input(f"data/segment/{subset}/windows.parquet"))
+        table = run.read_table(f"data/segment/{subset}/windows.parquet")
         store = Store(run.input(f"data/segment/{subset}/windows.npy"))
         step = _BLOCK_SAMPLES // store.shape[1]
         blocks = (
@@ -76,7 +76,7 @@ def _measure_recordings(run: StageRun, windows: "pd.DataFrame") -> "pd.DataFrame
     from bearingdx.validation.duplicates import DuplicateFinder
     from bearingdx.validation.measures import measure_signal, shared_samples
 
-    recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
+    recordings = run.read_table("data/ingest/recordings.parquet")
     windowing = run.read_json("data/segment/windowing.json")
     split = run.read_json("data/segment/split.json")
     band, finder = Band(**windowing["band"]), DuplicateFinder()

@@ -6,24 +6,8 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-_HEALTHY = {
-    "healthy",
-    "normal",
-    "baseline",
-    "good",
-    "ok",
-    "new",
-    "undamaged",
-    "intact",
-    "faultless",
-    "sound",
-    "fine",
-    "nominal",
-    "reference",
-    "gut",
-    "h",
-    "正常",
-}
+_HEALTHY = {"healthy", "normal", "baseline", "good", "ok", "new", "sound", "fine", "nominal"}
+_HEALTHY |= {"undamaged", "intact", "faultless", "reference", "gut", "h", "正常"}
 _STOPPED = {"idle", "off", "stopped", "stop", "standstill", "standby"}
 # Phrases that describe the test set-up, where "no" does not mean "no fault".
 _SETUPS = re.compile(r"\b(no load|non drive( end)?)\b")
@@ -54,23 +38,15 @@ def interpret(label: str, classes: Collection[str]) -> tuple[str, list[str]]:
     # "or" is a component only where it is not a conjunction, and "ball bearing" is no ball fault.
     joined = "+" in label
     named = {word for word in words if word != "or" or words[0] == "or" or "OR" in label or joined}
-    if (
-        joined
-        and "b" in named
-        and len(words) > 1
-        and named & (_COMPONENTS["inner"] | _COMPONENTS["outer"])
-    ):
+    if joined and "b" in named and named & (_COMPONENTS["inner"] | _COMPONENTS["outer"]):
         named.add("ball")
     if re.search(r"(ball|roller|rolling) bearing", " ".join(words)):
         named -= _COMPONENTS["ball"]
     components = [component for component, spellings in _COMPONENTS.items() if spellings & named]
     known = components or any(map(_is_healthy, classes))
     # "not normal" and "normal, outer sensor" could each be either.
-    return (
-        ("fault", components)
-        if known and not (_HEALTHY | _NEGATIONS) & named
-        else ("inconclusive", [])
-    )
+    doubtful = (_HEALTHY | _NEGATIONS) & named
+    return ("fault", components) if known and not doubtful else ("inconclusive", [])
 
 
 def component_table(classes: Collection[object]) -> NDArray[np.bool_] | None:
@@ -81,9 +57,7 @@ def component_table(classes: Collection[object]) -> NDArray[np.bool_] | None:
     >>> component_table(["IR007", "IR014"])
     """
     meanings = [interpret(str(label), []) for label in classes]
-    table = np.array(
-        [[component in components for component in _COMPONENTS] for _, components in meanings]
-    )
+    table = np.array([[each in named for each in _COMPONENTS] for _, named in meanings])
     clear = all(verdict != "inconclusive" for verdict, _ in meanings)
     return table if clear and len(np.unique(table, axis=0)) == len(table) else None
 

@@ -52,9 +52,7 @@ def parse_orders(text: str, where: str) -> Orders:
             f"{where}: orders must be written as inner=5.42,outer=3.58,ball=4.71,cage=0.4; "
             f"got {text!r}"
         )
-    pairs = [
-        (component, float(value.replace(",", "."))) for component, value in re.findall(pair, text)
-    ]
+    pairs = [(name, float(value.replace(",", "."))) for name, value in re.findall(pair, text)]
     return _check_orders(pairs, where)
 
 

@@ -26,6 +26,8 @@ Examples = tuple[Array, NDArray[np.int64]]
 class Classifier(Scorer, ClassifierMixin, BaseEstimator):
     """Standardises on training rows, weighs classes equally, and predicts the best-scored class.
 
+    ``weights_`` holds the fitted arrays by name, and ``history_`` a record per epoch or iteration.
+
     Parameters
     ----------
     n_channels
@@ -33,13 +35,6 @@ class Classifier(Scorer, ClassifierMixin, BaseEstimator):
         setting's statistics the sequence.
     waveforms
         The channels hold samples, so each is standardised as a whole, not column by column.
-
-    Attributes
-    ----------
-    weights_
-        What was learnt, as NumPy arrays by name.
-    history_
-        A record per epoch or iteration.
     """
 
     defaults: ClassVar[ClassifierOptions]

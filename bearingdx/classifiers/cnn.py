@@ -40,11 +40,8 @@ class CnnClassifier(NetworkClassifier):
 class CnnSvmClassifier(CnnClassifier):
     """Train the CNN, then classify its flattened output with an RBF SVM.
 
-    Parameters
-    ----------
-    svm_c
-        The SVM's penalties to try on validation data, which then joins the SVM's training rows.
-        Without such data, the first is used.
+    The penalties in ``svm_c`` are tried on validation data, which then joins the SVM's training
+    rows. Without such data, the first is used.
     """
 
     defaults = CnnSvmOptions()

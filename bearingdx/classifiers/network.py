@@ -101,13 +101,7 @@ class ConvolutionBlock(nn.Module):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class BpClassifier(NetworkClassifier):
-    """Sigmoid layers and a softmax.
-
-    Parameters
-    ----------
-    units
-        The size of each hidden layer.
-    """
+    """Sigmoid layers of the sizes in ``units``, and a softmax."""
 
     defaults = BpOptions()
 

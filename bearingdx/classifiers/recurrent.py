@@ -69,14 +69,9 @@ def _unroll(layer: Any, steps: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LstmClassifier(NetworkClassifier):
-    """LSTM layers and a softmax.
+    """LSTM layers of the sizes in ``units``, in each direction, and a softmax.
 
-    Parameters
-    ----------
-    units
-        The size of each layer, in each direction.
-    max_steps
-        A longer sequence, such as a raw window, is read in this many frames.
+    A sequence longer than ``max_steps``, such as a raw window, is read in that many frames.
     """
 
     defaults = LstmOptions()
@@ -102,14 +97,9 @@ class BiLstmClassifier(LstmClassifier):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CnnLstmClassifier(LstmClassifier):
-    """Convolutions of width 3, each pooled by 2, before the LSTM layers.
+    """Convolutions of width 3, sized by ``filters`` and each pooled by 2, before the LSTMs.
 
     What is then still longer than ``max_steps`` is pooled further, not framed.
-
-    Parameters
-    ----------
-    filters
-        The size of each convolution.
     """
 
     defaults = CnnLstmOptions()

@@ -5,18 +5,13 @@ from pathlib import Path
 
 import click
 
-from bearingdx.cli.shared import (
-    channel_option,
-    fs_option,
-    schedule_options,
-    scheduler_option,
-    unwind_on_signals,
-)
+from bearingdx.cli import shared
+from bearingdx.cli.shared import PATH, unwind_on_signals
 from bearingdx.studies import STUDIES
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR", type=PATH)
 @click.option(
     "--dataset",
     type=click.Choice(["demo", "cwru", "xjtu-sy", "folder"], case_sensitive=False),
@@ -26,11 +21,11 @@ from bearingdx.studies import STUDIES
 )
 @click.option(
     "--source",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="The folder of recordings, which is only read. Without it, CWRU is downloaded.",
 )
-@fs_option
-@channel_option
+@shared.fs_option
+@shared.channel_option
 def init(
     folder: Path, dataset: str, source: Path | None, fs: float | None, channel: str | None
 ) -> None:
@@ -57,7 +52,7 @@ def init(
 )
 @click.option("--force", is_flag=True, help="Recompute every stage.")
 @click.option("--no-dvc", is_flag=True, help="Leave dvc.lock and DVC's cache as they are.")
-@scheduler_option
+@shared.scheduler_option
 def run(assignments: tuple[str, ...], force: bool, no_dvc: bool, scheduler: str | None) -> None:
     """Bring the workspace's results up to date.
 
@@ -79,8 +74,8 @@ def run(assignments: tuple[str, ...], force: bool, no_dvc: bool, scheduler: str 
 
 
 @click.command()
-@schedule_options
-@scheduler_option
+@shared.schedule_options
+@shared.scheduler_option
 def serve(
     cron: str | None, every: str | None, timezone: str | None, port: int, scheduler: str | None
 ) -> None:
@@ -150,7 +145,7 @@ def stage(name: str) -> None:
 @click.argument("name", type=click.Choice(list(STUDIES), case_sensitive=False))
 @click.option(
     "--source",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="The folder of recordings: XJTU-SY for chba, any public data for label-free, else CWRU. "
     "By default, the workspace's.",
 )

@@ -6,19 +6,14 @@ from typing import Any
 
 import click
 
-from bearingdx.cli.shared import (
-    channel_option,
-    examiner_options,
-    fs_option,
-    schedule_options,
-    unwind_on_signals,
-)
+from bearingdx.cli import shared
+from bearingdx.cli.shared import PATH, unwind_on_signals
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@channel_option
-@fs_option
+@click.argument("file", type=PATH)
+@shared.channel_option
+@shared.fs_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def inspect(file: Path, channel: str | None, fs: float | None, as_json: bool) -> None:
     """Show the channels of FILE, as bearingdx reads them.
@@ -34,10 +29,8 @@ def inspect(file: Path, channel: str | None, fs: float | None, as_json: bool) ->
 
 
 @click.command()
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
-@examiner_options
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@shared.examiner_options
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON per recording.")
 @click.option(
     "--report",
@@ -100,18 +93,18 @@ def diagnose(
 
 
 @click.command()
-@click.argument("inbox", type=click.Path(path_type=Path))
+@click.argument("inbox", type=PATH)
 @click.option(
     "--out",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
     help="For the history and the report. By default, reports/monitor/ and the inbox's name.",
 )
-@examiner_options
+@shared.examiner_options
 @click.option(
     "--redo", is_flag=True, help="Diagnose again what was diagnosed under other settings."
 )
-@schedule_options
+@shared.schedule_options
 def monitor(
     inbox: Path,
     out: Path | None,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+PATH = click.Path(path_type=Path)
 _Command = Callable[..., None]
 fs_option = click.option(
     "--fs",
@@ -46,10 +47,7 @@ schedule_options = _together(
 # What to diagnose with, and how to read the files.
 examiner_options = _together(
     click.option(
-        "--model",
-        metavar="DIR",
-        type=click.Path(path_type=Path),
-        help="A trained model, such as data/train/modal/model.",
+        "--model", metavar="DIR", type=PATH, help="A trained model, such as data/train/modal/model."
     ),
     click.option(
         "--rpm",

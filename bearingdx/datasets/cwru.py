@@ -8,9 +8,9 @@ SHA-256. The main outer-race files are those at 6 o'clock, in the load zone, or 
 import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.datasets.source import download, one_copy, source_folder
 from bearingdx.errors import InputError, in_brief
 from bearingdx.files import hash_file
@@ -52,60 +52,55 @@ def catalogue(*, every: bool = False) -> list[CwruFile]:
     ]
 
 
+@dataclass(frozen=True)
 class Cwru:
     """The chosen files, read from ``source`` or else downloaded into the user's cache."""
+
+    root: Path
+    source: str | None
+    url: str
+    ends: tuple[str, ...]
+    loads: tuple[int, ...]
+    sizes: tuple[int, ...]
+    healthy: bool
+    label_by: str
 
     simulated = False
     credit = "Case Western Reserve University Bearing Data Center"
 
-    def __init__(
-        self,
-        root: Path,
-        *,
-        source: str | None,
-        url: str,
-        ends: tuple[str, ...],
-        loads: tuple[int, ...],
-        sizes: tuple[int, ...],
-        healthy: bool,
-        label_by: str,
-    ) -> None:
-        self._root = root
-        self._source = source
-        self._url = url
-        self._ends = ends
-        self._label_by = label_by
-        self._entries = [
-            entry
-            for entry in catalogue()
-            if entry.load in loads
-            and (entry.size in sizes and entry.end in ends if entry.size else healthy)
+    @cached_property
+    def _entries(self) -> list[CwruFile]:
+        return [
+            each
+            for each in catalogue()
+            if each.load in self.loads
+            and (each.size in self.sizes and each.end in self.ends if each.size else self.healthy)
         ]
 
     def __len__(self) -> int:
-        return len(self._entries) * len(self._ends)
+        return len(self._entries) * len(self.ends)
 
     def files(self) -> dict[str, Path]:
         """Find the files anywhere below the source, in any letter case."""
-        if self._source is None:
+        if self.source is None:
             return {}  # Downloads are pinned by their checksums.
-        folder = source_folder(self._root, self._source, "CWRU")
+        folder = source_folder(self.root, self.source, "CWRU")
         found: dict[str, list[Path]] = {entry.name: [] for entry in self._entries}
         for path in sorted(folder.rglob("*.[mM][aA][tT]")):
             if path.name.lower() in found and path.is_file():
                 found[path.name.lower()].append(path)
         if missing := [name for name, paths in found.items() if not paths]:
             raise InputError(
-                f"{folder} lacks {', '.join(missing)}. Fetch each from {self._url}NAME into "
+                f"{folder} lacks {', '.join(missing)}. Fetch each from {self.url}NAME into "
                 "that folder, or ask for fewer files with dataset.loads, sizes and healthy."
             )
         return {name: one_copy(paths, MAX_BYTES) for name, paths in found.items()}
 
     def recordings(self, seed: int) -> Iterator[Recording]:
         checksums = {entry.name: entry.sha256 for entry in self._entries}
-        paths = self.files() or download("cwru", self._url, checksums)
+        paths = self.files() or download("cwru", self.url, checksums)
         for entry in self._entries:
-            yield from read_file(paths[entry.name], entry, self._ends, self._label_by)
+            yield from read_file(paths[entry.name], entry, self.ends, self.label_by)
 
 
 def read_file(
@@ -129,7 +124,7 @@ def read_file(
             bearing_id=entry.bearing_id(sensor),
             condition=f"{entry.load} hp",
             rpm=_RPM_AT_LOAD[entry.load],
-            orders=CATALOGUE[_BEARING_AT[sensor]].orders(),
+            orders=_BEARING_AT[sensor],
             as_published=as_published,
         )
 
@@ -149,10 +144,8 @@ def _choose_variable(path: Path, entry: CwruFile, names: list[str]) -> str:
         raise InputError(
             f"{path}: has no variable {entry.variable}; it holds {in_brief(names, 20)}"
         )
-    for other in catalogue():
-        if other.variable == candidates[0] and other.bearing_id(other.end) != entry.bearing_id(
-            entry.end
-        ):
+    for other in (each for each in catalogue() if each.variable == candidates[0]):
+        if other.bearing_id(other.end) != entry.bearing_id(entry.end):
             raise InputError(
                 f"{path}: should hold {entry.state(entry.end)}, but its variable {other.variable} "
                 f"shows it to be a duplicate of {other.name} ({other.state(other.end)})"

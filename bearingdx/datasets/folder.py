@@ -48,15 +48,8 @@ class Folder:
     simulated = False
     credit = "your own recordings"
 
-    def __init__(
-        self,
-        root: Path,
-        *,
-        source: str | None,
-        fs: float | None,
-        channel: str | None,
-        unit: str | None,
-    ) -> None:
+    def __init__(self, root: Path, *, source: str | None, **defaults: Any) -> None:
+        """The ``defaults`` are the ``fs``, ``channel`` and ``unit`` of rows that give none."""
         if source is None:
             raise InputError("dataset.source must name your folder of recordings (init: --source)")
         self.source = source_folder(root, source, "recorded")
@@ -67,7 +60,7 @@ class Folder:
         self.manifest = own[0] if own else root / MANIFEST
         self.left_out: list[str] = []
         """The files that the source's manifest does not list, once ``entries`` is known."""
-        self._defaults: dict[str, Any] = {"fs": fs, "channel": channel, "unit": unit}
+        self._defaults = defaults
 
     def __len__(self) -> int:
         return len(self.entries)

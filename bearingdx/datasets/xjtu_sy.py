@@ -16,7 +16,6 @@ from functools import cached_property
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.datasets.source import one_copy, source_folder
 from bearingdx.errors import InputError
 from bearingdx.signal import Array
@@ -107,7 +106,7 @@ class XjtuSy:
                 condition=file.bearing.condition,
                 rpm=file.bearing.rpm,
                 unit="g",
-                orders=CATALOGUE["UER204"].orders(),
+                orders="UER204",
             )
 
     @cached_property

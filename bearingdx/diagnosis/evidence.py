@@ -57,10 +57,8 @@ def _passes(comb: Comb, named: Iterable[Comb]) -> bool:
     if comb.score < FAULT or second > _EVEN_OVER_ODD * max(first, third):
         return False
     # A drive's sidebands beat into a few harmonics. Impacts fill them all.
-    if (
-        comb.band[0] == AS_RECORDED
-        and np.sort(comb.harmonics)[comb.harmonics.size // 8] < 4 * NOISE
-    ):
+    weakest = np.sort(comb.harmonics)[comb.harmonics.size // 8]
+    if comb.band[0] == AS_RECORDED and weakest < 4 * NOISE:
         return False
     # A second fault must show its first harmonic, be strong enough, and lie at another order.
     return all(
@@ -98,9 +96,7 @@ class _CombSearch:
                 for component in self.orders
                 if component not in named
             }
-            passed = [
-                component for component, comb in combs.items() if _passes(comb, named.values())
-            ]
+            passed = [name for name, comb in combs.items() if _passes(comb, named.values())]
             if not passed:
                 break
             leader = combs[max(passed, key=lambda each: combs[each].level)]
@@ -118,11 +114,7 @@ class _CombSearch:
             list(named),
             named | combs,
             fit_comb(lines, self.spectra, anywhere, RACE, None),
-            [
-                component
-                for component in combs
-                if not named and self._fit(component, everything).score >= FAULT
-            ],
+            [name for name in combs if not named and self._fit(name, everything).score >= FAULT],
             twins,
         )
 

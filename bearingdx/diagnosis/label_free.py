@@ -59,9 +59,7 @@ class Diagnosis:
 
     def as_json(self) -> dict[str, Any]:
         plain = {name: value for name, value in vars(self).items() if name != "spectra"}
-        return plain | {
-            "evidence": {component: dict(vars(e)) for component, e in self.evidence.items()}
-        }
+        return plain | {"evidence": {name: dict(vars(own)) for name, own in self.evidence.items()}}
 
 
 def diagnose(
@@ -148,10 +146,8 @@ def _doubt(recording: Recording, rpm: float, orders: Orders) -> str | None:
 def _obstacle(recording: Recording, orders: Orders, rpm: float) -> str | None:
     if not rpm:
         return "the machine is stopped"
-    seconds, least_fs = (
-        60 * LEAST_TURNS / rpm,
-        2 * _LEAST_HARMONICS * max(2.5, *orders.values()) * rpm / 60,
-    )
+    seconds = 60 * LEAST_TURNS / rpm
+    least_fs = 2 * _LEAST_HARMONICS * max(2.5, *orders.values()) * rpm / 60
     if (lasts := recording.signal.size / recording.fs) < seconds:
         return (
             f"it lasts {lasts:.3g} s, too short to resolve the defect orders; at {rpm:g} rpm that "
@@ -173,9 +169,7 @@ def _judge(evidence: Evidence, spectra: Spectra, speed: Speed) -> tuple[str, str
     found = [evidence.components[component].order for component in evidence.faults]
     if found and (running or not is_hum(found[0], spectra)):
         rates = " and ".join(f"{order * spectra.shaft_hz:.4g} Hz" for order in found)
-        twins = "".join(
-            f"; the {component} order is too close to rule out" for component in evidence.twins
-        )
+        twins = "".join(f"; the {twin} order is too close to rule out" for twin in evidence.twins)
         return "fault", f"impacts repeat at {rates}{twins}"
     if not running:
         return "inconclusive", (

@@ -79,9 +79,7 @@ def vote(
         window_labels=np.array(classes)[chosen],
         caveat=caveat,
         verdict=verdict,
-        faults=sorted(
-            components, key=lambda component: -shares[[component in m[1] for m in meanings]].sum()
-        ),
+        faults=sorted(components, key=lambda each: -shares[[each in m[1] for m in meanings]].sum()),
     )
 
 

@@ -19,8 +19,6 @@ class GroupEnergies(KeptModeStatistics):
     group_size: int
     grouping: str
 
-    names = ("energy",)
-
     def measure(self, x: Array) -> dict[str, Array]:
         """Reduce ``(..., n)`` to ``(..., groups, 1)``: equations 25 and 26.
 

@@ -16,17 +16,6 @@ class MomentsEntropies(KeptModeStatistics):
     order: int
     delay: int
 
-    names = (
-        "rms",
-        "variance",
-        "peak",
-        "energy",
-        "skewness",
-        "kurtosis",
-        "envelope_entropy",
-        "permutation_entropy",
-    )
-
     def measure(self, x: Array) -> dict[str, Array]:
         """Reduce ``(..., n)`` to a ``(...)`` array per name. The peak is the largest magnitude.
 

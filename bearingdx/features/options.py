@@ -4,11 +4,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
 
-from bearingdx.decomposition.options import (
-    SELECTIONS,
-    KurtosisCorrelationOptions,
-    SelectionOptions,
-)
+from bearingdx.decomposition.options import SELECTIONS, KurtosisCorrelationOptions, SelectionOptions
 from bearingdx.options import Plugin, Section, key_error, one_of, plugin_of, rising
 
 Decibels = Annotated[float, Field(ge=-100, le=200)]

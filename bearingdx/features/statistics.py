@@ -8,6 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from bearingdx.signal import Array
 
 if TYPE_CHECKING:
@@ -27,6 +29,10 @@ class Decomposed(NamedTuple):
 
 
 class KeptModeStatistics(ABC):
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.measure(np.ones(1)))
+
     def reduce(self, decomposed: Decomposed) -> dict[str, Array]:
         return self.measure(decomposed.select())
 
@@ -37,8 +43,6 @@ class KeptModeStatistics(ABC):
 
 class Waveform(KeptModeStatistics):
     """No statistics at all, for the baselines whose networks read the samples."""
-
-    names = ("samples",)
 
     def measure(self, x: Array) -> dict[str, Array]:
         """``(..., n)`` to ``(..., 1, n)``: one row of n values."""

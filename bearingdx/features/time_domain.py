@@ -10,18 +10,6 @@ from bearingdx.signal.indicators import kurtosis, ratio
 class TimeDomain(KeptModeStatistics):
     """Measures the signal that mode selection rebuilt."""
 
-    names = (
-        "mean",
-        "variance",
-        "peak",
-        "kurtosis",
-        "rms",
-        "crest_factor",
-        "impulse_factor",
-        "shape_factor",
-        "clearance_factor",
-    )
-
     def measure(self, x: Array) -> dict[str, Array]:
         """Reduce ``(..., n)`` to a ``(...)`` array per name. The peak is the largest magnitude.
 

@@ -33,12 +33,7 @@ class ExpertsClassifier(Mixture, Classifier):
     """Chooses feature families and a penalty on validation rows, then trains on those rows too.
 
     Without augmented rows and families it is a logistic regression. Its class scores are the
-    logarithms of calibrated probabilities.
-
-    Parameters
-    ----------
-    c
-        The inverse penalties to choose from.
+    logarithms of calibrated probabilities. ``c`` holds the inverse penalties to choose from.
     """
 
     defaults = ExpertsOptions()

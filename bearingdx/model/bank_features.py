@@ -1,5 +1,6 @@
 """The search and the features as one scikit-learn transformer."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from bearingdx.params.method import FeatureMethod
 from bearingdx.signal import Array
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BankFeatures(TransformerMixin, BaseEstimator):
     """Search a VMD setting per class, then describe every window under all of them.
 
@@ -25,29 +27,15 @@ class BankFeatures(TransformerMixin, BaseEstimator):
     pipeline under cross-validation a test window's class cannot pick its setting. It gives one row
     per window, with any groups side by side.
 
-    The options are the sections of a method in ``params.yaml``, as objects from
-    :mod:`bearingdx.params.method` or as dictionaries. They default to those of ``gjo-cnn-svm``.
-
-    Attributes
-    ----------
-    bank_
-        The settings found.
+    The options are the sections of a method in ``params.yaml``, as dictionaries or as objects. They
+    default to those of ``gjo-cnn-svm``. ``bank_`` holds the settings that ``fit`` found.
     """
 
-    def __init__(
-        self,
-        *,
-        vmd: VmdOptions | dict[str, Any] | None = None,
-        optimise: OptimiseOptions | dict[str, Any] | None = None,
-        decompose: DecomposeOptions | dict[str, Any] | None = None,
-        features: FeatureOptions | dict[str, Any] | None = None,
-        random_state: int = 0,
-    ) -> None:
-        self.vmd = vmd
-        self.optimise = optimise
-        self.decompose = decompose
-        self.features = features
-        self.random_state = random_state
+    vmd: VmdOptions | dict[str, Any] | None = None
+    optimise: OptimiseOptions | dict[str, Any] | None = None
+    decompose: DecomposeOptions | dict[str, Any] | None = None
+    features: FeatureOptions | dict[str, Any] | None = None
+    random_state: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         windows, labels = validate_data(self, X, y, dtype=np.float32)

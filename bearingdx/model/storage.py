@@ -6,10 +6,10 @@ from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 from bearingdx.decomposition.bank import make_bank
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, check_version
+from bearingdx.files import hash_json
 from bearingdx.model.trained import Model, make_classifier
 from bearingdx.model.weights import FILES, dump_state, load_state
 from bearingdx.params.method import Method
@@ -35,7 +35,8 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
         "method": model.method.model_dump(mode="json"),
         "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     }
-    description["checksum"] = _checksum(description)
+    # Of the content, not the bytes, which a change of line endings would alter.
+    description["checksum"] = hash_json(description)
     (folder / "model.json").write_text(json.dumps(description, indent=2) + "\n")
 
 
@@ -53,24 +54,15 @@ def load_model(path: str | PathLike[str]) -> Model:
 
     try:
         description = json.loads((folder / "model.json").read_bytes())
-        if description["format_version"] != FORMAT_VERSION:
-            raise InputError(
-                f"{folder}: has format version {description['format_version']}, but this release "
-                f"reads {FORMAT_VERSION}; upgrade bearingdx"
-            )
-        if description.pop("checksum") != _checksum(description):
+        check_version(folder, description["format_version"], FORMAT_VERSION)
+        if description.pop("checksum") != hash_json(description):
             raise InputError(f"{folder / 'model.json'}: damaged; it does not match its checksum")
         method, bank = Method.model_validate(description["method"]), make_bank(description["bank"])
         scorer = method.classifier.scorer
         classifier = resolve_name(scorer)() if scorer else make_classifier(method, len(bank), 0)
+        plain = {name: description[name] for name in ("window", "unit", "temperature")}
         model = Model(
-            method,
-            Band(**description["band"]),
-            description["window"],
-            bank,
-            classifier,
-            description["unit"],
-            description["temperature"],
+            method, Band(**description["band"]), bank=bank, classifier=classifier, **plain
         )
         load_state(
             classifier, {name: verified(name) for name in FILES if name in description["sha256"]}
@@ -82,8 +74,3 @@ def load_model(path: str | PathLike[str]) -> Model:
             f"{folder}: not a readable model folder ({type(error).__name__}: {error})"
         ) from error
     return model
-
-
-def _checksum(description: dict[str, Any]) -> str:
-    """Of the content, not the bytes, which a change of line endings would alter."""
-    return hashlib.sha256(json.dumps(description, sort_keys=True).encode()).hexdigest()

@@ -60,12 +60,7 @@ class Condition:
             state = "inconclusive"
         else:
             state = "healthy"
-        strength = (
-            recent[[f"{component}_strength" for component in COMPONENTS]]
-            .max(axis=1)
-            .fillna(0)
-            .mean()
-        )
+        strength = recent[[f"{each}_strength" for each in COMPONENTS]].max(axis=1).fillna(0).mean()
         times, latest = rows.time.array, rows.iloc[-1].dropna().to_dict()
         return cls(
             asset=latest["asset"],

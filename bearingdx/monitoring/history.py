@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from bearingdx.bearing.geometry import COMPONENTS
-from bearingdx.errors import InputError
+from bearingdx.errors import InputError, check_version
 from bearingdx.files import replacing
-from bearingdx.monitoring.monitor import FORMAT_VERSION, check_version
+from bearingdx.monitoring.monitor import FORMAT_VERSION
 
 # A new row rewrites one file, so this bounds its cost.
 ROWS_PER_FILE = 5000
@@ -28,11 +28,7 @@ SCHEMA = pa.schema(
         "faults": pa.list_(pa.string()),
         **dict.fromkeys(("reason", "unit"), pa.string()),
         **dict.fromkeys(("rms", "velocity_rms", "kurtosis"), pa.float64()),
-        **{
-            f"{component}_{what}": pa.float64()
-            for what in ("score", "strength")
-            for component in COMPONENTS
-        },
+        **{f"{c}_{what}": pa.float64() for what in ("score", "strength") for c in COMPONENTS},
         "label": pa.string(),
         **dict.fromkeys(("confidence", "rpm", "fs"), pa.float64()),
         **dict.fromkeys(("settings", "sha256"), pa.string()),
@@ -56,7 +52,7 @@ def list_history(folder: Path) -> dict[str, list[Path]]:
     for path in sorted(folder.glob("[!.]*.parquet")):
         try:
             facts = pq.read_schema(path).metadata or {}
-            check_version(path, facts[b"format_version"].decode())
+            check_version(path, facts[b"format_version"].decode(), FORMAT_VERSION)
             files.setdefault(facts[b"asset"].decode(), []).append(path)
         except (pa.ArrowException, OSError, KeyError) as error:
             raise _damaged(path, error) from error

@@ -8,21 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from bearingdx.errors import InputError, UnavailableError
+from bearingdx.errors import InputError, UnavailableError, check_version
 from bearingdx.files import replace_text
 from bearingdx.monitoring.settings import Settings, check_settings
 
 FORMAT_VERSION = 1
 MARKER, HISTORY = "monitor.json", "history"
 _DEFAULT = "reports/monitor"
-
-
-def check_version(path: Path, found: object) -> None:
-    if str(found) != str(FORMAT_VERSION):
-        raise InputError(
-            f"{path}: has format version {found}, but this release reads {FORMAT_VERSION}; "
-            "upgrade bearingdx"
-        )
 
 
 def is_output(folder: Path) -> bool:
@@ -87,7 +79,7 @@ class Monitor:
         path = self.out / MARKER
         try:
             marker = json.loads(path.read_bytes())
-            check_version(path, marker["format_version"])
+            check_version(path, marker["format_version"], FORMAT_VERSION)
             places = [(self.out / place).resolve() for place in marker["inbox"]]
         except FileNotFoundError:
             raise InputError(

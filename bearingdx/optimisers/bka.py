@@ -1,24 +1,17 @@
 """The black-winged kite algorithm (Wang et al. 2024), after the authors' MATLAB."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingdx.optimisers.problem import Batches, Problem, keep_better, spend
+from bearingdx.optimisers.problem import Batches, Problem, in_batches, keep_better
 from bearingdx.signal import Array
 
 _HOVER = 0.9  # p
 
 
-def search(
-    problem: Problem, population: int, iterations: int, rng: np.random.Generator
-) -> Iterator[None]:
+@in_batches
+def search(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     """Every kite attacks nearby and then migrates, and keeps each move only if it is better."""
-    return spend(_soar(problem, population, iterations, rng), problem, population, iterations)
-
-
-def _soar(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     r = rng.random()  # The authors' code draws it once for the whole run.
     kites = problem.sample(population, rng)
     values = yield kites

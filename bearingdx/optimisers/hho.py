@@ -1,23 +1,16 @@
 """Harris hawks optimisation (Heidari et al. 2019), after the authors' MATLAB."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.optimisers.levy import levy_steps
-from bearingdx.optimisers.problem import Batches, Problem, fittest, keep_better, spend
+from bearingdx.optimisers.problem import Batches, Problem, fittest, in_batches, keep_better
 from bearingdx.signal import Array
 
 
-def search(
-    problem: Problem, population: int, iterations: int, rng: np.random.Generator
-) -> Iterator[None]:
+@in_batches
+def search(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     """Hawks perch while the rabbit, the best position so far, has energy, and then besiege it."""
-    return spend(_hunt(problem, population, iterations, rng), problem, population, iterations)
-
-
-def _hunt(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     hawks = problem.sample(population, rng)
     values = yield hawks
     rabbit, rabbit_value = hawks[:0], values[:0]

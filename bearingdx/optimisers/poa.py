@@ -1,12 +1,10 @@
 """The peafowl optimisation algorithm (Wang et al. 2022), after a third party's copy in MATLAB."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from bearingdx.errors import InputError
 from bearingdx.optimisers.levy import mantegna
-from bearingdx.optimisers.problem import Batches, Problem, fittest, keep_better, spend
+from bearingdx.optimisers.problem import Batches, Problem, fittest, in_batches, keep_better
 from bearingdx.signal import Array
 
 _PEACOCKS = 5
@@ -17,18 +15,13 @@ _APPEAL = np.array([0.4, 0.2, 0.2, 0.1, 0.1])
 _EPSILON = float(np.finfo(np.float64).eps)
 
 
-def search(
-    problem: Problem, population: int, iterations: int, rng: np.random.Generator
-) -> Iterator[None]:
+@in_batches
+def search(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     """The five best dance, hens and cubs approach them, and then four close in on the best."""
     if population < _PEACOCKS:
         raise InputError(
             f"population must be at least {_PEACOCKS} for poa's peacocks, got {population}"
         )
-    return spend(_court(problem, population, iterations, rng), problem, population, iterations)
-
-
-def _court(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     hen_count = (3 * (population - _PEACOCKS) + 5) // 10  # Three tenths, with halves rounded up.
     birds = problem.sample(population, rng)
     values = yield birds

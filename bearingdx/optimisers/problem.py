@@ -115,3 +115,10 @@ def spend(batches: Batches, problem: Problem, population: int, iterations: int) 
             values = np.concatenate([values, problem.evaluate(batch)])
             room -= len(batch)
         yield
+
+
+def in_batches(algorithm: Callable[..., Batches]) -> Callable[..., Iterator[None]]:
+    """Make a search of an algorithm whose generations cost more than one population each."""
+    return lambda problem, population, iterations, rng: spend(
+        algorithm(problem, population, iterations, rng), problem, population, iterations
+    )

@@ -1,24 +1,17 @@
 """The sparrow search algorithm (Xue and Shen 2020), after the authors' MATLAB."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from bearingdx.optimisers.problem import Batches, Problem, keep_better, spend
+from bearingdx.optimisers.problem import Batches, Problem, in_batches, keep_better
 from bearingdx.signal import Array
 
 _PRODUCERS, _SCOUTS = 0.2, 0.2
 _SAFETY = 0.8
 
 
-def search(
-    problem: Problem, population: int, iterations: int, rng: np.random.Generator
-) -> Iterator[None]:
+@in_batches
+def search(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     """The best sparrows search, the others follow or starve, and a few move again in alarm."""
-    return spend(_flock(problem, population, iterations, rng), problem, population, iterations)
-
-
-def _flock(problem: Problem, population: int, iterations: int, rng: np.random.Generator) -> Batches:
     producers, scouts = (max(1, round(share * population)) for share in (_PRODUCERS, _SCOUTS))
     generations = iterations * population / (population + scouts)
     head, tail = slice(producers), slice(producers, None)

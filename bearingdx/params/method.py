@@ -4,11 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from bearingdx.classifiers.options import (
-    ClassifierPlugin,
-    NetworkOptions,
-    TuneOptions,
-)
+from bearingdx.classifiers.options import ClassifierPlugin, NetworkOptions, TuneOptions
 from bearingdx.decomposition.options import OptimiseOptions, VmdOptions
 from bearingdx.errors import suggest
 from bearingdx.features.options import DecomposeOptions, FeatureOptions

@@ -3,11 +3,7 @@
 import re
 from typing import Annotated, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 
 from bearingdx.datasets.options import DatasetPlugin
 from bearingdx.errors import suggest
@@ -17,6 +13,7 @@ from bearingdx.params.method import Method
 from bearingdx.segmentation.options import SegmentOptions
 
 FORMAT_VERSION = 1
+_READABLE = must(lambda version: version == FORMAT_VERSION, "be 1 for this release of bearingdx")
 
 
 class EvaluateOptions(Section):
@@ -43,12 +40,7 @@ class RunsOptions(Section):
 
 
 class Params(Section):
-    format_version: Annotated[
-        int,
-        AfterValidator(
-            must(lambda version: version == FORMAT_VERSION, "be 1 for this release of bearingdx")
-        ),
-    ] = FORMAT_VERSION
+    format_version: Annotated[int, AfterValidator(_READABLE)] = FORMAT_VERSION
     seed: int = Field(ge=0)
     dataset: DatasetPlugin
     segment: SegmentOptions

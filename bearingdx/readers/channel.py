@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
+from bearingdx.signal import Array
 
 MAX_BYTES = 2_000_000_000
 MAX_PARSED_BYTES = 250_000_000
@@ -29,7 +29,7 @@ class Channel:
     """One signal, ``(n,)``, and whatever its file says about it. Never a time or an index."""
 
     name: str
-    signal: NDArray[Any] = field(repr=False)
+    signal: Array = field(repr=False)
     fs: float | None = None
     rpm: float | None = None
     unit: str | None = None
@@ -37,7 +37,7 @@ class Channel:
     """Why this channel cannot be used, in words that follow its name. The file's others may be."""
 
 
-def are_sound(values: NDArray[Any]) -> NDArray[np.bool_]:
+def are_sound(values: Array) -> NDArray[np.bool_]:
     """Which floats or times are neither missing, infinite nor an instrument's overload value."""
     if values.dtype.kind != "f":
         return np.asarray(np.isfinite(values))

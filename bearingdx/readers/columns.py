@@ -6,10 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
 from bearingdx.readers.channel import Channel
@@ -25,6 +23,7 @@ from bearingdx.readers.headings import (
     words,
 )
 from bearingdx.readers.timing import UnevenError, climbs_by, is_ramp, probe, steady_rate, unwrapped
+from bearingdx.signal import Array
 from bearingdx.signal.units import known_unit, spell_unit
 
 # A time column that names no unit is in seconds if it gives a rate in this range: in milliseconds
@@ -44,7 +43,7 @@ class Column:
     """Numbers or time stamps, ``(n,)``, under the name and unit that the file gives them."""
 
     name: str | None
-    values: NDArray[Any] = field(repr=False)
+    values: Array = field(repr=False)
     unit: str | None = None
     problem: str | None = None
     """As :attr:`Channel.problem`."""
@@ -215,7 +214,7 @@ def _named_spectrum(column: Column, timed: set[int]) -> str | None:
     return f"is a spectrum ({column.name!r}), not a waveform; export the time signal"
 
 
-def _are_magnitudes(values: NDArray[Any]) -> bool:
+def _are_magnitudes(values: Array) -> bool:
     """Magnitudes come close to zero and never cross it.
 
     A waveform with an offset may do so too, but it swings as far above its middle as below.
@@ -227,15 +226,15 @@ def _are_magnitudes(values: NDArray[Any]) -> bool:
     return 0 <= low < 0.1 * middle and not 2 / 3 < (high - middle) / (middle - low) < 3 / 2
 
 
-def _is_constant(values: NDArray[Any]) -> bool:
+def _is_constant(values: Array) -> bool:
     return all(np.all(part == values[0]) for part in (values[:64], values))
 
 
-def _never_falls(values: NDArray[Any]) -> bool:
+def _never_falls(values: Array) -> bool:
     return all(np.all(part[1:] >= part[:-1]) for part in (values[:64], values))
 
 
-def _why_no_vibration(values: NDArray[Any]) -> str | None:
+def _why_no_vibration(values: Array) -> str | None:
     if _is_constant(values):
         return f"is constant at {values[0]:g}, so it holds no vibration"
     # Class numbers stand still for long runs, where even a coarse signal keeps changing.

@@ -82,7 +82,7 @@ def signal_unit(text: str) -> str | None:
 
 
 def split_unit(heading: str) -> tuple[str, str | None]:
-    """Plugin a heading into its name and its unit.
+    """Split a heading into its name and its unit.
 
     >>> [split_unit(text) for text in ("accel [m/s²]", "time_ms", "Motor (DE)")]
     [('accel', 'm/s²'), ('time', 'ms'), ('Motor (DE)', None)]

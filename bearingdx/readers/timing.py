@@ -1,10 +1,11 @@
 """Whether a column counts steadily, and at what rate, allowing for the rounding of its digits."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bearingdx.signal import Array
 
 _PROBES = 4096
 _BLOCK = 1 << 16
@@ -15,12 +16,12 @@ class UnevenError(ValueError):
     """The column skips, stalls or runs backwards; the message follows the column's name."""
 
 
-def probe(values: NDArray[Any]) -> NDArray[Any]:
+def probe(values: Array) -> Array:
     """A few thousand values from all over a column."""
     return values[:: max(1, len(values) // _PROBES) | 1]
 
 
-def is_ramp(values: NDArray[Any]) -> bool:
+def is_ramp(values: Array) -> bool:
     """Whether the values climb steadily, apart from a few jumps."""
     # The head as well as the whole, since evenly spaced probes of a tone can alias into a ramp.
     head, spread = (np.asarray(part, float) for part in (values[:_PROBES], probe(values)))
@@ -35,19 +36,19 @@ def is_ramp(values: NDArray[Any]) -> bool:
         return _even_step(np.diff(spread[:: max(1, len(spread) // 32)])) is not None
 
 
-def climbs_by(values: NDArray[Any]) -> float | None:
+def climbs_by(values: Array) -> float | None:
     """The step between most of the first values, if they climb evenly between any restarts."""
     with np.errstate(over="ignore", invalid="ignore"):
         steps = np.diff(np.asarray(values[:_PROBES], float))
         return _even_step(steps) if len(steps) >= 2 else None
 
 
-def _even_step(steps: NDArray[Any]) -> float | None:
+def _even_step(steps: Array) -> float | None:
     usual = float(np.median(steps))
     return usual if usual > 0 and np.mean(np.abs(steps - usual) <= 0.25 * usual) >= 0.75 else None
 
 
-def unwrapped(counts: NDArray[Any]) -> NDArray[Any]:
+def unwrapped(counts: Array) -> Array:
     """Let a counter of 8 or 16 bits run on. An index that restarts elsewhere starts a new block."""
     period = float(counts.max()) + 1
     if period not in (1 << 8, 1 << 16):
@@ -55,7 +56,7 @@ def unwrapped(counts: NDArray[Any]) -> NDArray[Any]:
     return np.unwrap(counts.astype(float), period=period)
 
 
-def steady_rate(values: NDArray[Any], scale: float, locate: Callable[[int], str]) -> float | None:
+def steady_rate(values: Array, scale: float, locate: Callable[[int], str]) -> float | None:
     """Rows per second, where a value of 1 is ``scale`` seconds (time stamps have their own).
 
     None if the digits are too few to tell, as with stamps in whole seconds.
@@ -94,7 +95,7 @@ def _skips(longest: float, step: float, rounding: float) -> bool:
     return longest > 1.01 * rounding + (1 + 2 * _JITTER) * step
 
 
-def _as_floats(values: NDArray[Any]) -> NDArray[np.float64]:
+def _as_floats(values: Array) -> NDArray[np.float64]:
     if values.dtype.kind in "mM":
         return (values - values[0]) / np.timedelta64(1, "s")
     if values.dtype.kind in "iu":
@@ -153,7 +154,7 @@ def _first_fault(times: NDArray[np.float64], rounding: float, locate: Callable[[
     return f"has {kind} at {where}: a step of {step:.6g} where the usual one is {usual:.6g}"
 
 
-def _roundest_rate(rows: NDArray[Any], seconds: NDArray[Any], rounding: float) -> float:
+def _roundest_rate(rows: Array, seconds: Array, rounding: float) -> float:
     """The rate with the fewest digits that would have printed these times."""
     centred = rows - rows.mean()
     fitted = float(centred @ centred / (centred @ seconds))

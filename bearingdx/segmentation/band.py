@@ -4,12 +4,13 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
+from bearingdx.signal import Array
 from bearingdx.signal.recording import is_slower
 
 MAX_DECIMATION = 1000
@@ -79,7 +80,7 @@ class Band:
             0 if ratio == 1 else math.ceil(_RESAMPLER_REACH * max(1.0, float(ratio)))
         )
 
-    def apply(self, signal: NDArray[Any], fs: float) -> NDArray[np.float32]:
+    def apply(self, signal: Array, fs: float) -> NDArray[np.float32]:
         """Resample and low-pass ``(n,)`` without delay.
 
         The filters are finite and applied directly, not by FFT, so a sample has no effect at all

@@ -2,20 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    Field,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-    model_validator,
-)
+from pydantic import Field, ValidationError, WrapValidator, model_validator
 
 from bearingdx.options import Section, key_error, one_of
 
 SPLITS = ("auto", "time", "recording", "condition", "bearing")
 
 
-def _hertz(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+def _hertz(value: Any, validate: Any) -> Any:
     # One message for the whole union, in place of one for each of its members.
     try:
         return validate(value.strip().lower() if isinstance(value, str) else value)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib import format as npy
+
+from bearingdx.signal import Array
 
 
 @dataclass(frozen=True)
@@ -18,16 +20,12 @@ class Store:
     @classmethod
     def create(cls, path: Path, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "Store":
         """Start a file, to which exactly ``shape[0]`` rows must then be appended."""
-        header = {
-            "descr": np.lib.format.dtype_to_descr(dtype),
-            "fortran_order": False,
-            "shape": shape,
-        }
+        header = {"descr": npy.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
         with path.open("wb") as file:
-            np.lib.format.write_array_header_1_0(file, header)
+            npy.write_array_header_1_0(file, header)
         return cls(path)
 
-    def append(self, rows: NDArray[Any]) -> None:
+    def append(self, rows: Array) -> None:
         # Not through a memory map, where a full disk would be a crash and not an error.
         with self.path.open("ab") as file:
             file.write(rows.tobytes())
@@ -39,6 +37,6 @@ class Store:
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __getitem__(self, rows: slice | NDArray[Any]) -> NDArray[Any]:
+    def __getitem__(self, rows: slice | Array) -> Array:
         # Mapped afresh each time, so that the pages that were read do not pile up in memory.
         return np.array(np.load(self.path, mmap_mode="r")[rows])

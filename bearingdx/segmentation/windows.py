@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
+from bearingdx.signal import Array
 from bearingdx.signal.rates import RATES, rates_of
 
 if TYPE_CHECKING:
@@ -108,6 +109,6 @@ def window_starts(stretch: Stretch, options: "SegmentOptions") -> NDArray[np.int
     return stretch.start + np.arange(count) * room // max(1, count - 1)
 
 
-def cut(signal: NDArray[Any], starts: NDArray[Any], window: int) -> NDArray[Any]:
+def cut(signal: Array, starts: Array, window: int) -> Array:
     """Copy out ``(len(starts), window)`` samples."""
     return sliding_window_view(signal, window)[starts]

@@ -14,8 +14,7 @@ from bearingdx.signal.whitening import noise_floor, remove_tones, taper
 
 AS_RECORDED, WITHOUT_TONES, WHITENED = VIEWS = ("as recorded", "without tones", "whitened")
 
-# Longer recordings are averaged over segments, since no speed holds steady enough to gain from
-# more.
+# Longer recordings are averaged over segments: no speed holds steady enough to gain from more.
 _MOST_TURNS = 512
 # Shorter ones are padded, so that no line falls between two bins.
 _LEAST_BINS = 128
@@ -91,16 +90,8 @@ def demodulate(
         vibration += _prominence(taper(tapered, 0.5), top, padding, turns)
         floors += floor
     named = [(view, low / n * fs, high / n * fs) for view, (low, high) in product(VIEWS, bands)]
-    return Spectra(
-        envelopes / count,
-        vibration / count,
-        named,
-        shaft_hz,
-        turns * padding,
-        turns,
-        floors,
-        peakedness,
-    )
+    means = (envelopes / count, vibration / count)
+    return Spectra(*means, named, shaft_hz, turns * padding, turns, floors, peakedness)
 
 
 def _prominence(series: Array, top: int, padding: int, turns: float) -> Array:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from bearingdx.signal import Array
 
 
 def derive_seed(seed: int, *identity: str | int) -> int:
@@ -18,9 +19,13 @@ def derive_seed(seed: int, *identity: str | int) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps([seed, *identity]).encode()).digest()[:4])
 
 
-def add_noise(
-    windows: NDArray[Any], snr_db: float, seeds: Iterable[int | np.random.Generator]
-) -> NDArray[Any]:
+def window_seeds(seed: int, purpose: str, windows: Any) -> list[int]:
+    """A seed for each row of a table of windows."""
+    places = zip(windows.recording, windows.start.tolist(), strict=True)
+    return [derive_seed(seed, purpose, *place) for place in places]
+
+
+def add_noise(windows: Array, snr_db: float, seeds: Iterable[int | np.random.Generator]) -> Array:
     """Add Gaussian noise at each window's own power over ``10^(snr_db / 10)``.
 
     Equation 23 of the GJO paper. Power is taken about the window's mean, so that a sensor's offset

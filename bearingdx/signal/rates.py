@@ -1,15 +1,13 @@
 """What is known of the machine during a window: how fast its shaft turns and its defects strike."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.bearing.orders import Orders
-
-if TYPE_CHECKING:
-    import pandas as pd
+from bearingdx.signal import Array
 
 RATES = [f"{name}_rate" for name in ("shaft", *COMPONENTS)]
 """In cycles per sample, and NaN where unknown. They are columns of a table of windows."""
@@ -25,6 +23,6 @@ def rates_of(rpm: float | None, orders: Orders | None, fs: float) -> NDArray[np.
     return np.array(per_turn) * (rpm or np.nan) / 60 / fs
 
 
-def read_rates(windows: "pd.DataFrame") -> NDArray[Any]:
-    """``(count, 5)``."""
+def read_rates(windows: Any) -> Array:
+    """``(count, 5)``, from a table of windows."""
     return windows.reindex(columns=RATES).to_numpy(np.float64)

@@ -7,34 +7,17 @@ from collections.abc import Mapping
 from bearingdx.errors import InputError
 
 _G = 9.80665
-# The quantity, and the size in SI units.
-_SIZES = {
-    "g": ("acceleration", _G),
-    "mg": ("acceleration", _G / 1000),
-    "m/s2": ("acceleration", 1.0),
-    "cm/s2": ("acceleration", 0.01),
-    "mm/s2": ("acceleration", 0.001),
-    "in/s2": ("acceleration", 0.0254),
-    "ft/s2": ("acceleration", 0.3048),
-    "m/s": ("velocity", 1.0),
-    "mm/s": ("velocity", 0.001),
-    "in/s": ("velocity", 0.0254),
-    "m": ("displacement", 1.0),
-    "mm": ("displacement", 0.001),
-    "um": ("displacement", 1e-6),
-    "mil": ("displacement", 25.4e-6),
-    "V": ("voltage", 1.0),
-    "mV": ("voltage", 0.001),
+# By quantity, each unit's size in SI units.
+_QUANTITIES = {
+    "acceleration": {"g": _G, "mg": _G / 1000, "m/s2": 1.0, "cm/s2": 0.01, "mm/s2": 0.001}
+    | {"in/s2": 0.0254, "ft/s2": 0.3048},
+    "velocity": {"m/s": 1.0, "mm/s": 0.001, "in/s": 0.0254},
+    "displacement": {"m": 1.0, "mm": 0.001, "um": 1e-6, "mil": 25.4e-6},
+    "voltage": {"V": 1.0, "mV": 0.001},
 }
-_SPELLINGS = {name.lower(): name for name in _SIZES} | {
-    "gs": "g",
-    "g's": "g",
-    "gn": "g",
-    "ips": "in/s",
-    "mils": "mil",
-    "volt": "V",
-    "volts": "V",
-}
+_SIZES = {unit: (kind, size) for kind, own in _QUANTITIES.items() for unit, size in own.items()}
+_SPELLINGS = {name.lower(): name for name in _SIZES} | {"volt": "V", "volts": "V"}
+_SPELLINGS |= {"gs": "g", "g's": "g", "gn": "g", "ips": "in/s", "mils": "mil"}
 
 
 def known_unit(text: str) -> str | None:

@@ -13,18 +13,10 @@ from bearingdx.params.workspace import Params
 from bearingdx.reporting.study import figures as draw
 from bearingdx.reporting.study.page import Chapter, Picture, StudyReport, Table
 from bearingdx.signal.indicators import gise
-from bearingdx.studies import comparison
+from bearingdx.studies import comparison, trials
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Job, Setup
-from bearingdx.studies.trials import (
-    LEAK_FREE,
-    LEAKING,
-    Records,
-    Variant,
-    below,
-    gather,
-    plan_trials,
-)
+from bearingdx.studies.trials import LEAK_FREE, LEAKING, Records, Variant
 
 DATASET = "xjtu-sy"
 METHOD = "chba-elm"
@@ -43,7 +35,7 @@ _PAPERS = (
 BUDGETS = {
     "quick": (
         1,
-        ["segment.window=2000", *below(METHOD, _SMALL)],
+        ["segment.window=2000", *trials.below(METHOD, _SMALL)],
         "One repeat, windows of 2,000 samples, and searches of 4 x 3.",
     ),
     "default": _PAPERS,
@@ -93,7 +85,7 @@ def plan(setup: Setup) -> dict[str, Job]:
     return {
         f"{data}: {title}": job
         for data, base in _data_sets(setup).items()
-        for title, job in plan_trials(
+        for title, job in trials.plan_trials(
             vary_params(base, cuts), METHOD, CHAINS, protocols, repeats
         ).items()
     }
@@ -108,7 +100,9 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
     )
     sections = []
     for data, params in _data_sets(setup).items():
-        records = gather(each for title, each in results.items() if title.startswith(f"{data}:"))
+        records = trials.gather(
+            each for title, each in results.items() if title.startswith(f"{data}:")
+        )
         states = len(records[LEAK_FREE, PROPOSED.name][0]["searches"])
         where = f"{'simulated data' if data == 'simulated' else 'XJTU-SY'}, {states} states"
         made = f"Overrides: {'; '.join(_SIX_STATES if data == 'simulated' else _REAL)}."

@@ -6,19 +6,11 @@ from typing import Any
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study import figures as draw
 from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
-from bearingdx.studies import comparison
+from bearingdx.studies import comparison, trials
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED, UNTUNED
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Job, Setup
-from bearingdx.studies.trials import (
-    LEAK_FREE,
-    LEAKING,
-    Records,
-    Variant,
-    below,
-    gather,
-    plan_trials,
-)
+from bearingdx.studies.trials import LEAK_FREE, LEAKING, Records, Variant
 
 DATASET = "cwru"
 METHOD = "csadbo-cnn-bilstm"
@@ -33,12 +25,12 @@ _SMALL = [
 BUDGETS = {
     "quick": (
         1,
-        ["segment.window=512", "segment.windows_per_recording=40", *below(METHOD, _SMALL)],
+        ["segment.window=512", "segment.windows_per_recording=40", *trials.below(METHOD, _SMALL)],
         "One repeat, 40 windows of 512 a class, searches of 4 x 3 and 3 x 2, and 10 epochs.",
     ),
     "default": (
         5,
-        below(METHOD, ["tune.population=6", "tune.iterations=5"]),
+        trials.below(METHOD, ["tune.population=6", "tune.iterations=5"]),
         "The paper's five repeats and VMD search. The network search is cut from 10 x 10 to 6 x 5.",
     ),
     "full": (
@@ -86,11 +78,11 @@ CHAINS = [[PROPOSED, *TABLE_4], list(TABLE_5)[:3], *([row] for row in list(TABLE
 def plan(setup: Setup) -> dict[str, Job]:
     repeats, cuts, _ = BUDGETS[setup.budget]
     protocols = {LEAK_FREE: None, LEAKING: PROTOCOL}
-    return plan_trials(vary_params(setup.cwru, cuts), METHOD, CHAINS, protocols, repeats)
+    return trials.plan_trials(vary_params(setup.cwru, cuts), METHOD, CHAINS, protocols, repeats)
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
-    records, (_, cuts, scope) = gather(results.values()), BUDGETS[setup.budget]
+    records, (_, cuts, scope) = trials.gather(results.values()), BUDGETS[setup.budget]
     tables = (
         comparison.accuracy_table(key, title, records, {row.name: rows[row] for row in rows})
         for key, title, rows in (

@@ -14,19 +14,11 @@ from bearingdx.reporting.study import figures as draw
 from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal.indicators import correlation, kurtosis
 from bearingdx.signal.noise import add_noise
-from bearingdx.studies import comparison
+from bearingdx.studies import comparison, trials
 from bearingdx.studies.comparison import COLUMNS, FIXED, PROTOCOLS, UNDECOMPOSED
 from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Job, Setup
-from bearingdx.studies.trials import (
-    LEAK_FREE,
-    LEAKING,
-    Records,
-    Variant,
-    below,
-    gather,
-    plan_trials,
-)
+from bearingdx.studies.trials import LEAK_FREE, LEAKING, Records, Variant
 
 DATASET = "cwru"
 METHOD = "gjo-cnn-svm"
@@ -39,7 +31,7 @@ _SMALL = ["optimise.population=4", "optimise.iterations=3", "classifier.epochs=1
 BUDGETS = {
     "quick": (
         1,
-        ["segment.window=512", "segment.windows_per_recording=40", *below(METHOD, _SMALL)],
+        ["segment.window=512", "segment.windows_per_recording=40", *trials.below(METHOD, _SMALL)],
         10,
         "One repeat, 40 windows of 512 a class, searches of 4 x 3, and 10 epochs.",
     ),
@@ -111,14 +103,14 @@ def plan(setup: Setup) -> dict[str, Job]:
     variants = {_noisy(snr_db): replace(PROTOCOL, snr_db=snr_db) for snr_db in SNR_DB}
     variants[_PER_WINDOW] = replace(PROTOCOL, modes_per_class=False)
     return {
-        **plan_trials(base, METHOD, _chains(epochs), protocols, repeats),
-        **plan_trials(base, METHOD, [[Variant(PROPOSED.name)]], variants, repeats),
-        **plan_trials(base, METHOD, [[NO_VMD]], protocols, repeats),
+        **trials.plan_trials(base, METHOD, _chains(epochs), protocols, repeats),
+        **trials.plan_trials(base, METHOD, [[Variant(PROPOSED.name)]], variants, repeats),
+        **trials.plan_trials(base, METHOD, [[NO_VMD]], protocols, repeats),
     }
 
 
 def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
-    records, (_, cuts, epochs, scope) = gather(results.values()), BUDGETS[setup.budget]
+    records, (_, cuts, epochs, scope) = trials.gather(results.values()), BUDGETS[setup.budget]
     tables = (
         comparison.accuracy_table(
             f"table_4_{score}",

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from bearingdx.bearing.designations import CATALOGUE
 from bearingdx.bearing.geometry import Geometry
 from bearingdx.datasets import cwru, xjtu_sy
 from bearingdx.datasets.simulator import FS, GEOMETRY, SimulatedBearing
@@ -44,13 +43,11 @@ class Case:
 
     def read(self) -> Recording:
         if self.group == "ims":
-            found = read(self.path, channel=1, fs=20_000, rpm=2000)
-            return replace(found, orders=CATALOGUE["ZA-2115"].orders())
+            return replace(read(self.path, channel=1, fs=20_000, rpm=2000), orders="ZA-2115")
         if self.group == "xjtu_sy":
-            found = read(self.path, channel=1, fs=xjtu_sy.FS, rpm=2100)
-            return replace(found, orders=CATALOGUE["UER204"].orders())
+            return replace(read(self.path, channel=1, fs=xjtu_sy.FS, rpm=2100), orders="UER204")
         if self.group == "mfpt":
-            return replace(read(self.path), orders=_MFPT.orders())
+            return replace(read(self.path), orders=_MFPT)
         (entry,) = (each for each in cwru.catalogue(every=True) if each.name == self.name)
         return next(cwru.read_file(self.path, entry, [entry.end or "drive"]))
 

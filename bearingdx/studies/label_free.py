@@ -63,17 +63,15 @@ def _exactly(outcome: Result) -> bool:
     return set(outcome["faults"]) == set(outcome["truth"].split("+"))
 
 
+def _first(right: bool) -> Test:
+    return lambda o: any((fault in o["truth"]) == right for fault in o["faults"][:1])
+
+
 _COUNTS: dict[str, tuple[str, Test]] = {
     "files": ("Signals", lambda o: True),
-    "right_first": (
-        "Right component first",
-        lambda o: any(f in o["truth"] for f in o["faults"][:1]),
-    ),
+    "right_first": ("Right component first", _first(right=True)),
     "exactly": ("All components and no other", _exactly),
-    "wrong_first": (
-        "Wrong component first",
-        lambda o: any(f not in o["truth"] for f in o["faults"][:1]),
-    ),
+    "wrong_first": ("Wrong component first", _first(right=False)),
     "healthy": ("Called healthy", lambda o: o["verdict"] == "healthy"),
     "inconclusive": ("Inconclusive", lambda o: o["verdict"] == "inconclusive"),
 }

@@ -10,19 +10,22 @@ scoring to the same code.
 """
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+import numpy as np
+import pandas as pd
+
+from bearingdx.decomposition.bank import make_bank
 from bearingdx.decomposition.options import SelectionOptions
+from bearingdx.errors import InputError
+from bearingdx.features.extractor import Extractor
+from bearingdx.features.table import FeatureTable
 from bearingdx.segmentation import SUBSETS
-from bearingdx.signal.noise import derive_seed
+from bearingdx.segmentation.windows import cut
+from bearingdx.signal import Array
+from bearingdx.signal.noise import add_noise, derive_seed
 from bearingdx.tasks import decompose, evaluate, ingest, optimise, train
 from bearingdx.tasks.stage import Stage, StageRun
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from bearingdx.features.extractor import Extractor
-    from bearingdx.signal import Array
 
 # The search reads this folder. Here it holds every window, since the split comes later.
 _WINDOWS = "data/segment/train"
@@ -44,7 +47,7 @@ class PublishedProtocol:
     """Choose the modes once, on the window that was searched, as the papers describe it."""
 
     @staticmethod
-    def overrides(*, searches: bool = True) -> list[str]:
+    def overrides(searches: bool = True) -> list[str]:
         """The papers keep the sensor's offset, take no logarithms, and search on one signal."""
         one_signal = ["optimise.windows=1"] if searches else []
         return ["vmd.offset=null", "features.log_scale=false", *one_signal]
@@ -72,16 +75,9 @@ class PublishedProtocol:
 
     def _segment(self, run: StageRun) -> None:
         """One recording of each class, cut from its start at whatever rate it has."""
-        import numpy as np
-        import pandas as pd
-
-        from bearingdx.errors import InputError
-        from bearingdx.segmentation.windows import cut
-        from bearingdx.signal.noise import add_noise
-
         options, seed = run.params.segment, run.params.seed
         count = 1 if self.one_window else options.windows_per_recording
-        recordings = pd.read_parquet(run.input("data/ingest/recordings.parquet"))
+        recordings = run.read_table("data/ingest/recordings.parquet")
         tables, windows = [], []
         for row in recordings.groupby("label").sample(random_state=seed).itertuples():
             signal = np.load(run.input(f"data/ingest/{row.signal}"))
@@ -99,10 +95,6 @@ class PublishedProtocol:
         run.write_json("windowing.json", {"band": {"fs": float(recordings.fs.min())}})
 
     def _features(self, run: StageRun) -> None:
-        import numpy as np
-
-        from bearingdx.features.table import FeatureTable
-
         identity, windows = _read_windows(run)
         measured = [
             extractor.columns(windows[rows])
@@ -119,10 +111,8 @@ class PublishedProtocol:
             own = {name: values[rows] for name, values in columns.items()}
             FeatureTable(samples.iloc[rows], own).write(run.output(f"{subset}.parquet"))
 
-    def split(self, labels: "Array", seed: int) -> tuple["Array", ...]:
+    def split(self, labels: Array, seed: int) -> tuple[Array, ...]:
         """The rows of each subset, drawn at random within each class, in their original order."""
-        import numpy as np
-
         rng, ranks = np.random.default_rng(derive_seed(seed, "split")), np.empty(len(labels))
         for label in np.unique(labels):
             own = labels == label
@@ -132,21 +122,14 @@ class PublishedProtocol:
         return tuple(np.flatnonzero(subset) for subset in (~held_out, validation, test))
 
     def _evaluate(self, run: StageRun) -> None:
-        from bearingdx.features.table import FeatureTable
-
         _, classifier = train.fit(run, settings=1)
         test = FeatureTable.read(run.input("data/features/{method}/test.parquet")).identity
         identity, windows = _read_windows(run)
         rows = test.merge(identity.reset_index(), on=["recording", "start"])["index"].to_numpy()
         evaluate.assess(run, classifier, windows[rows], self._by_class(run, test.label))
 
-    def _by_class(self, run: StageRun, labels: "pd.Series") -> list[tuple[slice, "Extractor"]]:
+    def _by_class(self, run: StageRun, labels: pd.Series) -> list[tuple[slice, Extractor]]:
         """The rows of each class, which are consecutive, and that class's own extractor."""
-        import numpy as np
-
-        from bearingdx.decomposition.bank import make_bank
-        from bearingdx.features.extractor import Extractor
-
         method, searches = run.method, run.read_json(f"{_SEARCHES}/searches.json")
         undecomposed = Extractor((), method.vmd, method.decompose, method.features)
         own = {}
@@ -172,10 +155,8 @@ class SameModes(SelectionOptions):
     """Of each mode in each signal that is kept."""
 
     @classmethod
-    def as_for(cls, example: "Array", selection: SelectionOptions) -> Self:
+    def as_for(cls, example: Array, selection: SelectionOptions) -> Self:
         """Repeat the choice that ``selection`` makes for ``example``, a window and its modes."""
-        import numpy as np
-
         window, modes = example[0].astype(np.float64), example[1:].astype(np.float64)
         # Whatever a selection keeps is a sum of modes, so the sum's terms can be solved for.
         kept = np.atleast_2d(selection.make(window, modes))
@@ -185,14 +166,11 @@ class SameModes(SelectionOptions):
     def signals(self) -> int:
         return len(self.weights)
 
-    def make(self, *args: Any, **kwargs: Any) -> "Array":
+    def make(self, *args: Any, **kwargs: Any) -> Array:
         _, modes = args
         return (self.weights @ modes).astype(modes.dtype)
 
 
-def _read_windows(run: StageRun) -> tuple["pd.DataFrame", "Array"]:
-    import numpy as np
-    import pandas as pd
-
-    identity = pd.read_parquet(run.input(f"{_WINDOWS}/windows.parquet"))
+def _read_windows(run: StageRun) -> tuple[pd.DataFrame, Array]:
+    identity = run.read_table(f"{_WINDOWS}/windows.parquet")
     return identity, np.load(run.input(f"{_WINDOWS}/windows.npy"))

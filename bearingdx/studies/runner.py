@@ -1,6 +1,5 @@
 """Run the jobs of a study that are not cached yet, and write its report."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bearingdx.errors import check_choice
-from bearingdx.files import hash_file, replace_text
+from bearingdx.files import hash_file, hash_json, replace_text
 from bearingdx.options import Plugin
 from bearingdx.params.file import draft_params, vary_params
 from bearingdx.params.workspace import ClusterOptions, Params
@@ -45,14 +44,8 @@ class StudyRunner:
         self._records = {}
         for title, job in self._jobs.items():
             home = job.function.__module__
-            content = [
-                job.recipe,
-                sources(job.dataset),
-                code(job.modules),
-                code((home,))[home],
-            ]
-            digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
-            self._records[title] = self._home / f"{digest[:32]}.json"
+            content = [job.recipe, sources(job.dataset), code(job.modules), code((home,))[home]]
+            self._records[title] = self._home / f"{hash_json(content)[:32]}.json"
 
     def missing(self) -> list[str]:
         return [title for title in self._jobs if self._read(title) is None]
@@ -66,11 +59,7 @@ class StudyRunner:
             try:
                 with Cluster(self._cluster, most_processes=len(missing)) as cluster:
                     calls = (
-                        (
-                            self._jobs[title],
-                            work / self._records[title].stem,
-                            self._records[title],
-                        )
+                        (self._jobs[title], work / self._records[title].stem, self._records[title])
                         for title in missing
                     )
                     results = cluster.map(_work, calls, len(missing), self.name, holds_gil=True)

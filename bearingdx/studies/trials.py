@@ -18,7 +18,7 @@ from bearingdx.studies.published import PublishedProtocol
 from bearingdx.studies.setup import Job
 from bearingdx.tasks.cluster.dispatch import Cluster
 from bearingdx.tasks.graph import DECLARED, stages_for
-from bearingdx.tasks.stage import Stage
+from bearingdx.tasks.stage import Stage, params_in_use
 from bearingdx.tasks.workspace.folder import Workspace
 from bearingdx.tasks.workspace.runner import Runner
 
@@ -79,9 +79,8 @@ def plan_trials(
     jobs = {}
     for repeat, (name, protocol), chain in product(range(repeats), protocols.items(), chains):
         trials = [Trial(row, _vary(base, method, row, protocol, repeat), protocol) for row in chain]
-        jobs[f"{chain[0].name}, {name.replace('_', ' ')}, repeat {repeat + 1}"] = job_of(
-            name, trials
-        )
+        title = f"{chain[0].name}, {name.replace('_', ' ')}, repeat {repeat + 1}"
+        jobs[title] = job_of(name, trials)
     return jobs
 
 
@@ -90,7 +89,7 @@ def job_of(protocol: str, trials: Sequence[Trial]) -> Job:
     return Job(
         run_trials,
         (protocol, trials),
-        recipe=[protocol, *([repr(t.protocol), repr(t.row), _essence(t.params)] for t in trials)],
+        recipe=[protocol, *([repr((t.protocol, t.row)), params_in_use(t.params)] for t in trials)],
         modules=tuple(sorted({module for trial in trials for module in trial.modules()})),
         dataset=trials[0].params.dataset,
     )
@@ -131,16 +130,8 @@ def _vary(
         f"evaluate.snr_db={list(row.snr_db)}",
     ]
     params = vary_params(base, [*shared, *below(method, row.overrides)])
-    if protocol:
-        return vary_params(
-            params, below(method, protocol.overrides(searches=bool(params.method[method].optimise)))
-        )
-    return params
-
-
-def _essence(params: Params) -> Any:
-    unused = set(params.method) - set(params.methods)
-    return params.model_dump(mode="json", exclude={"cluster": True, "method": unused})
+    searches = bool(params.method[method].optimise)
+    return vary_params(params, below(method, protocol.overrides(searches) if protocol else ()))
 
 
 def _record(data: Path, trial: Trial) -> Record:
@@ -175,10 +166,8 @@ def _details(data: Path, method: str, classes: list[str]) -> Record:
     from sklearn.metrics import roc_auc_score
 
     clean = pd.read_parquet(data / f"evaluate/{method}/predictions.parquet").query("snr_db.isna()")
-    conditions = (
-        pd.read_parquet(data / "ingest/recordings.parquet").set_index("recording").condition
-    )
-    right = (clean.label == clean.predicted).groupby(clean.recording.map(conditions))
+    recordings = pd.read_parquet(data / "ingest/recordings.parquet").set_index("recording")
+    right = (clean.label == clean.predicted).groupby(clean.recording.map(recordings.condition))
     scores = log_softmax(np.load(data / f"evaluate/{method}/class_scores.npy"), axis=1)
     areas = (
         roc_auc_score(clean.label == name, own) for name, own in zip(classes, scores.T, strict=True)

@@ -12,6 +12,7 @@ import numpy as np
 
 from bearingdx.params.file import vary_params
 from bearingdx.reporting.study.page import Cell, Chapter, StudyReport, Table
+from bearingdx.signal import Array
 from bearingdx.signal.noise import derive_seed
 from bearingdx.studies import comparison, contenders
 from bearingdx.studies.contenders import FIRST_SEED, OURS, PAPERS, PLAIN
@@ -95,14 +96,10 @@ def report(setup: Setup, results: Mapping[str, Any]) -> StudyReport:
         f"{windows} windows of each signal{' at one load' * (setup.budget == 'quick')}. "
         f"{'' if setup.budget == 'full' else contenders.SMALLER}".strip(),
         sections=[Chapter("Results", items)],
-        extra={
-            "methods": {
-                method: {
-                    "macro_auroc": float(own.mean()),
-                    "auroc": dict(zip(FAULTS, own.mean(axis=1).tolist(), strict=True)),
-                    "splits": own.shape[1],
-                }
-                for method, own in areas.items()
-            }
-        },
+        extra={"methods": {method: _summary(own) for method, own in areas.items()}},
     )
+
+
+def _summary(areas: Array) -> dict[str, Any]:
+    by_fault = dict(zip(FAULTS, areas.mean(axis=1).tolist(), strict=True))
+    return {"macro_auroc": float(areas.mean()), "auroc": by_fault, "splits": areas.shape[1]}

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import Counter
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
+
+from bearingdx.signal import Array
 
 _NEIGHBOURHOOD = 513
 _SNIPPET = 32
@@ -26,7 +27,7 @@ class DuplicateFinder:
     def __init__(self) -> None:
         self._owners: dict[bytes, str] = {}
 
-    def add(self, name: str, signal: NDArray[Any]) -> str | None:
+    def add(self, name: str, signal: Array) -> str | None:
         """Return the name of an earlier recording that this one repeats, if any."""
         values = np.nan_to_num(signal.astype(np.float64), posinf=0, neginf=0)
         whole = hashlib.sha256(values.tobytes()).digest()

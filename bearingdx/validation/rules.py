@@ -6,13 +6,8 @@ from typing import Any
 
 import great_expectations as gx
 import pandas as pd
+from great_expectations import expectations as expect
 from great_expectations.data_context.types.base import ProgressBarsConfig
-from great_expectations.expectations import (
-    ExpectColumnValuesToBeBetween,
-    ExpectColumnValuesToBeInSet,
-    ExpectColumnValuesToBeNull,
-    ExpectColumnValuesToMatchRegex,
-)
 
 from bearingdx.errors import all_of
 from bearingdx.signal.sensor import DEAD_LEVEL
@@ -39,11 +34,15 @@ class RuleResult:
 
 
 def _between(column: str, least: float | None = None, most: float | None = None) -> Any:
-    return ExpectColumnValuesToBeBetween(column=column, min_value=least, max_value=most)
+    return expect.ExpectColumnValuesToBeBetween(column=column, min_value=least, max_value=most)
 
 
 def _true(column: str) -> Any:
-    return ExpectColumnValuesToBeInSet(column=column, value_set=[True])
+    return expect.ExpectColumnValuesToBeInSet(column=column, value_set=[True])
+
+
+def _empty(column: str) -> Any:
+    return expect.ExpectColumnValuesToBeNull(column=column)
 
 
 def _rules() -> list[Rule]:
@@ -52,14 +51,14 @@ def _rules() -> list[Rule]:
              "{not_finite} samples are NaN, infinite or too large"),
         Rule("not dead", "recordings", _between("range", least=1e-30),
              "the signal is constant or empty"),
-        Rule("length", "recordings", ExpectColumnValuesToBeNull(column="too_short_for"),
+        Rule("length", "recordings", _empty("too_short_for"),
              "{samples} samples are too few for a window in its {too_short_for} subset; "
              "use a longer recording or a shorter segment.window"),
         Rule("rate", "recordings", _true("holds_band"),
              "at {fs:g} Hz it lacks part of the common band; lower segment.cutoff_hz"),
-        Rule("labels", "recordings", ExpectColumnValuesToMatchRegex(column="label", regex=r"\S"),
-             "it has no label"),
-        Rule("no duplicate recordings", "recordings", ExpectColumnValuesToBeNull(column="repeats"),
+        Rule("labels", "recordings",
+             expect.ExpectColumnValuesToMatchRegex(column="label", regex=r"\S"), "it has no label"),
+        Rule("no duplicate recordings", "recordings", _empty("repeats"),
              "it holds the same samples as {repeats}"),
         Rule("no sample shared between splits", "recordings", _between("shared", most=0),
              "windows in different subsets share {shared} samples"),
@@ -84,14 +83,13 @@ def _rules() -> list[Rule]:
              stops=False),
         Rule("unit stated", "recordings", _true("unit_known"),
              "it states no unit, and is taken to be in the others'", stops=False),
-        Rule("no rate gives a class away", "classes", ExpectColumnValuesToBeNull(column="own_rate"),
+        Rule("no rate gives a class away", "classes", _empty("own_rate"),
              "its rate of {own_rate} Hz sets class {label} apart. Rates are evened out, but a "
              "model may still learn the recorder instead of the fault", stops=False),
-        Rule("no unit gives a class away", "classes", ExpectColumnValuesToBeNull(column="own_unit"),
+        Rule("no unit gives a class away", "classes", _empty("own_unit"),
              "its unit ({own_unit}) sets class {label} apart, so a model may learn the sensor "
              "instead of the fault", stops=False),
-        Rule("no gain gives a class away", "classes",
-             ExpectColumnValuesToBeNull(column="own_level"),
+        Rule("no gain gives a class away", "classes", _empty("own_level"),
              "its level alone (RMS {own_level}) sets class {label} apart. If that is "
              "the sensor's gain or mounting, a model will learn it", stops=False),
     ]  # fmt: skip

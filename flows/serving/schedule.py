@@ -21,16 +21,9 @@ def serve_flow(
 ) -> None:
     """Each run has a process of its own. A tick that comes during a run is dropped.
 
-    Parameters
-    ----------
-    target
-        The flow, as ``module:name``: Prefect must be configured before it is imported.
-    root
-        The absolute folder that the flow writes to. It takes one schedule of each flow.
-    parameters
-        The flow's arguments, as JSON values.
-    port
-        For the server that is started if the user has none.
+    ``target`` names the flow as ``module:name``, since Prefect must be configured before it is
+    imported. ``root`` is the absolute folder that it writes to, and takes one schedule of each
+    flow. ``parameters`` are JSON values. ``port`` is for a server that has to be started.
     """
     configure_prefect(root)
     timetable.upcoming()  # A bad expression should not wait for the server.

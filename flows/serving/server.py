@@ -45,12 +45,8 @@ def configure_prefect(root: Path) -> None:
 def prefect_server(*, port: int | None = None, meanwhile: Iterable[str] = ()) -> Iterator[None]:
     """Flows that are called in the block have a server. Call :func:`configure_prefect` first.
 
-    Parameters
-    ----------
-    port
-        Asks for a server with the UI and schedules: on this port if it is free, else on any.
-    meanwhile
-        Modules to import during the seconds that a server takes to start.
+    A ``port`` asks for a server with the UI and schedules, on that port if it is free. The modules
+    in ``meanwhile`` are imported during the seconds that a server takes to start.
     """
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker

@@ -26,7 +26,7 @@ def extractor(**options):
 
 def test_the_nine_statistics_match_plain_loops():
     measured = TimeDomain().measure(WINDOWS)
-    assert tuple(measured) == TimeDomain.names
+    assert tuple(measured) == TimeDomain().names == tuple(naive.time_domain(WINDOWS[0]))
     for row, window in enumerate(WINDOWS):
         assert {name: values[row] for name, values in measured.items()} == pytest.approx(
             naive.time_domain(window)

@@ -31,7 +31,8 @@ def extractor(selection, statistics, bank=((5, 900),)):
 
 def test_the_eight_statistics_of_a_sine():
     measured = MomentsEntropies(3, 1).measure(2 * np.sin(2 * np.pi * np.arange(4000) / 400))
-    assert tuple(measured) == MomentsEntropies.names
+    names = "rms variance peak energy skewness kurtosis envelope_entropy permutation_entropy"
+    assert list(measured) == list(MomentsEntropies(3, 1).names) == names.split()
     # It rises for half of the time and falls for the rest, apart from its turns.
     assert measured.pop("permutation_entropy") == pytest.approx(np.log(2), abs=0.04)
     expected = [np.sqrt(2), 2, 2, 8000, 0, 1.5, np.log(4000)]

@@ -11,7 +11,7 @@ import skops.io
 from scipy.signal import resample_poly
 
 from bearingdx import InputError, Recording, diagnose, load_model
-from bearingdx.model.storage import _checksum
+from bearingdx.files import hash_json
 from tests.workspaces import METHOD, PAPERS_FILES, lookalike_signal
 
 MODEL = f"data/train/{METHOD}/model"
@@ -133,7 +133,7 @@ def smuggle_a_function(folder):
     digest = {"estimators.skops": hashlib.sha256(content).hexdigest()}
     description = describe(folder, sha256=describe(folder)["sha256"] | digest)
     del description["checksum"]
-    describe(folder, checksum=_checksum(description))
+    describe(folder, checksum=hash_json(description))
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 
 from bearingdx.errors import InputError
 from bearingdx.readers.binary.variables import Place, Unread, Variable, channels_from_variables
 from bearingdx.readers.channel import Channel, check_items, check_size
+from bearingdx.signal import Array
 
 _PICKLED = "holds pickled Python objects, which are never loaded because they can run code"
 
@@ -76,7 +76,7 @@ def _load(place: Place, file: IO[bytes], *, alone: bool) -> list[Variable]:
         return list(_fields(place, npy.read_array(file, allow_pickle=False)))
 
 
-def _fields(place: Place, array: NDArray[Any]) -> Iterator[Variable]:
+def _fields(place: Place, array: Array) -> Iterator[Variable]:
     if not array.dtype.names:
         yield place, array
     for name in array.dtype.names or ():

@@ -65,10 +65,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, Any]]:
         if zipfile.is_zipfile(path):
             check_archive(path)
         # From an open file the library goes by the content, and not by the extension.
-        with (
-            path.open("rb") as file,
-            CalamineWorkbook.from_filelike(file) as workbook,
-        ):
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)

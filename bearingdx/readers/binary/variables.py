@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bearingdx.readers.channel import Channel, check_items
 from bearingdx.readers.columns import Column
 from bearingdx.readers.facts import Facts, find_facts
 from bearingdx.readers.timing import is_ramp
 from bearingdx.readers.traces import Trace, channels_from_traces, inherit, unread
+from bearingdx.signal import Array
 
 # Beside a longer array, one with fewer values is a setting: a date, a geometry, a filter's band.
 _SHORTEST_SIGNAL = 32
@@ -31,13 +30,13 @@ class Unread:
     problem: str
 
 
-Variable = tuple[Place, NDArray[Any] | str | Unread]
+Variable = tuple[Place, Array | str | Unread]
 
 
 def channels_from_variables(path: Path, variables: Iterable[Variable]) -> list[Channel]:
     """Arrays become channels, and scalars describe the arrays that lie nearest to them."""
     scalars: list[tuple[Place, object]] = []
-    arrays: list[tuple[Place, NDArray[Any] | Unread]] = []
+    arrays: list[tuple[Place, Array | Unread]] = []
     for place, value in variables:
         if isinstance(value, str) or (isinstance(value, np.ndarray) and value.size == 1):
             scalars.append((place, value))
@@ -60,7 +59,7 @@ def channels_from_variables(path: Path, variables: Iterable[Variable]) -> list[C
     )
 
 
-def _length(value: NDArray[Any] | Unread) -> int:
+def _length(value: Array | Unread) -> int:
     return _SHORTEST_SIGNAL if isinstance(value, Unread) else max(value.shape)
 
 
@@ -90,7 +89,7 @@ def _facts_by_scope(
     return {scope: find_facts(path, named) for scope, named in pairs.items()}
 
 
-def _traces(place: Place, value: NDArray[Any] | Unread, facts: Facts) -> Iterator[Trace]:
+def _traces(place: Place, value: Array | Unread, facts: Facts) -> Iterator[Trace]:
     name = ".".join(place).replace(".{", "{").replace(".(", "(").strip(".")
     if isinstance(value, Unread):
         yield unread(name or "1", value.problem)

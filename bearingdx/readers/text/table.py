@@ -13,9 +13,10 @@ from bearingdx.readers.channel import Channel, are_sound, check_size
 from bearingdx.readers.columns import Column, channels_from_columns, is_axis
 from bearingdx.readers.text.cells import STAMP, past_midnight, to_numbers, to_times
 from bearingdx.readers.text.layout import Field, Layout
+from bearingdx.signal import Array
 
 
-def column_of(field: Field, values: NDArray[Any], problem: str | None = None) -> Column:
+def column_of(field: Field, values: Array, problem: str | None = None) -> Column:
     values = past_midnight(values) if field.kind == STAMP else values
     return Column(field.name, values, field.unit, problem)
 
@@ -40,7 +41,7 @@ class TableBody:
 
     def __init__(self, path: Path, layout: Layout, place: Callable[[int], str]) -> None:
         self._path, self._layout, self._place = path, layout, place
-        self._blocks: dict[Field, list[NDArray[Any]]] = {field: [] for field in layout.fields}
+        self._blocks: dict[Field, list[Array]] = {field: [] for field in layout.fields}
         self._problems: dict[Field, str] = {}
         self._numbers: list[NDArray[np.uint32]] = []
 

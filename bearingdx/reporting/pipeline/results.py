@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
-from numpy.typing import NDArray
+
+from bearingdx.signal import Array
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class MethodResults:
     params: dict[str, Any]
     searches: dict[str, dict[str, Any]]
     """By class: the best setting and fitness after each iteration."""
-    examples: list[NDArray[Any]]
+    examples: list[Array]
     """In the order of ``searches``: a training window, then its modes."""
     convergence: dict[str, int]
     training: dict[str, Any]

@@ -77,17 +77,12 @@ def _noise(method: MethodResults) -> Iterator[dict[str, Any]]:
 def _settings(method: MethodResults) -> Iterator[dict[str, Any]]:
     for label, search in method.searches.items():
         (n_modes, alpha), fitness = search["settings"][-1], search["fitness"]
-        yield {"label": label, "n_modes": n_modes, "alpha": alpha} | (
-            {
-                "first_fitness": fitness[0],
-                "fitness": fitness[-1],
-                "found_at": fitness.index(fitness[-1]) + 1,
-                "computed": search["computed"],
-                "evaluations": search["evaluations"],
-            }
-            if method.searched
-            else {}
-        )
+        row = {"label": label, "n_modes": n_modes, "alpha": alpha}
+        if method.searched:
+            row |= {"first_fitness": fitness[0], "fitness": fitness[-1]}
+            row |= {key: search[key] for key in ("computed", "evaluations")}
+            row["found_at"] = fitness.index(fitness[-1]) + 1
+        yield row
 
 
 def _networks(method: MethodResults) -> Iterator[dict[str, Any]]:

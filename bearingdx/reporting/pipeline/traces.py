@@ -6,13 +6,13 @@ report's time, and their lettering would shrink with the screen.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from bearingdx.reporting.drawing import amplitude_spectra, thin
+from bearingdx.signal import Array
 
 ROW = 24
 """The height that a curve is given, in the path's units. Each point takes one unit of width."""
@@ -29,7 +29,7 @@ class Stack:
     paths: list[str]
 
 
-def mode_stacks(example: NDArray[Any], fs: float) -> Sequence[Stack]:
+def mode_stacks(example: Array, fs: float) -> Sequence[Stack]:
     """The rows of ``example``, a window and its modes, and their spectra."""
     return (
         _stack("Time (ms)", 1000 * example.shape[1] / fs, example, points=360),
@@ -50,7 +50,7 @@ def trace(values: ArrayLike, *, row: int = 0) -> str:
     return f"M0 {heights[0]}l{steps or '0 0'}"
 
 
-def _stack(axis: str, end: float, curves: NDArray[Any], *, points: int) -> Stack:
+def _stack(axis: str, end: float, curves: Array, *, points: int) -> Stack:
     _, thinned = thin(np.arange(curves.shape[1]), curves, points=points)
     marks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end)
     ticks = {f"{mark:g}": round(100 * mark / end, 2) for mark in marks if mark <= end}

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from bearingdx.reporting.drawing import COLOURS, as_svg, draw_modes
+from bearingdx.reporting.drawing import COLOURS, amplitude_spectra, as_svg, thin
+from bearingdx.signal import Array
 
 # Below this, a logarithmic axis would show only how fast an optimiser runs out of digits.
 _FLOOR = 1e-16
@@ -45,11 +46,29 @@ def curves(
 
 
 @as_svg
-def modes(waves: NDArray[Any], fs: float, names: Sequence[str] | None = None) -> Figure:
-    figure = Figure((9.0, 1.2 + 0.3 * len(waves)), layout="constrained")
-    left, right = figure.subplots(1, 2, width_ratios=(3, 2))
-    draw_modes(left, right, waves, fs, names)
+def modes(rows: Array, fs: float, names: Sequence[str] | None = None) -> Figure:
+    """Stack ``rows``, by default a window and its modes, beside their spectra."""
+    figure, samples = Figure((9.0, 1.2 + 0.3 * len(rows)), layout="constrained"), rows.shape[1]
+    waves, spectra = figure.subplots(1, 2, width_ratios=(3, 2))
+    _stack(waves, 1000 * np.arange(samples) / fs, rows)
+    _stack(spectra, np.fft.rfftfreq(samples, 1000 / fs), amplitude_spectra(rows))
+    names = names or ["window", *(f"mode {k}" for k in range(1, len(rows)))]
+    waves.set(xlabel="Time (ms)", title="Waveforms")
+    waves.set_yticks(-np.arange(len(rows)), names)
+    spectra.set(xlabel="Frequency (kHz)", title="Spectra", yticks=[])
     return figure
+
+
+def _stack(axes: Any, x: Array, curves: Array) -> None:
+    """Draw one curve under another, each scaled to its own peak."""
+    curves = curves / np.maximum(np.ptp(curves, axis=1, keepdims=True), 1e-300) * 0.9
+    x, curves = thin(x, curves, points=512)
+    for row, curve in enumerate(curves):
+        colour = COLOURS[0] if row else "black"
+        axes.plot(x, curve - (curve.min() + curve.max()) / 2 - row, color=colour, linewidth=0.6)
+    axes.set(xlim=(0, x[-1]), ylim=(0.4 - len(curves), 0.6))
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
 
 
 @as_svg
@@ -66,9 +85,7 @@ def maps(panels: Mapping[str, ArrayLike], labels: Sequence[str]) -> Figure:
 
 
 @as_svg
-def bars(
-    panels: Mapping[str, NDArray[Any]], filled: Mapping[str, NDArray[Any]], x: str, y: str
-) -> Figure:
+def bars(panels: Mapping[str, Array], filled: Mapping[str, Array], x: str, y: str) -> Figure:
     figure, charts = _panels(len(panels), 3, 2.2)
     for axes, (title, values) in zip(charts, panels.items(), strict=True):
         places = np.arange(len(values))
