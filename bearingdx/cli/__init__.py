@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that ``--help`` answers at once."""
 
+import atexit
+import gc
 import warnings
 from typing import Any
 
@@ -38,3 +40,5 @@ def main() -> None:
     Example:
       bearingdx init ws && cd ws && bearingdx run
     """
+    # Python would spend half a second collecting the libraries' objects just before it exits.
+    atexit.register(gc.freeze)

@@ -4,6 +4,7 @@ With a port it is the full server, with its UI and schedules. Without, it only r
 prints its address at once, and requests wait in the socket's queue until it is ready.
 """
 
+import gc
 import os
 import socket
 import sys
@@ -24,6 +25,7 @@ def main(port: str | None = None) -> None:
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS", f"{address},http://localhost:{taken}"
     )
 
+    gc.set_threshold(100_000)  # At the default, collections take a fifth of the start.
     import uvicorn
     from prefect.server.api.server import create_app
 
