@@ -56,13 +56,23 @@ def tone_in_noise(amplitude):
     return noise + amplitude * np.sin(2 * np.pi * 1000 * np.arange(4000) / 12_000)
 
 
-@pytest.mark.parametrize("name", ["model-1", "modal-1"])
-def test_a_stored_model_of_format_1_still_works(name):
+@pytest.mark.parametrize(
+    ("name", "amplitude", "label", "agreement", "confidence"),
+    [
+        ("model-1", 0.5, "weak", 1, 0.95827),
+        ("model-1", 3, "strong", 1, 0.96307),
+        # It ignores the gain, and a tone of -9 dB is faint in 256 samples.
+        ("modal-1", 0.5, "weak", 13 / 15, 0.68267),
+        ("modal-1", 3, "strong", 1, 0.99910),
+    ],
+)
+def test_a_stored_model_of_format_1_answers_as_when_it_was_released(
+    name, amplitude, label, agreement, confidence
+):
     """It was trained on noise with a tone at 1 kHz, of amplitude 0.5 (weak) or 3 (strong)."""
-    model = load_model(STORED / name)
-    for amplitude, label in ((0.5, "weak"), (3, "strong")):
-        prediction = model.predict(Recording(tone_in_noise(amplitude), 12_000))
-        assert (prediction.label, prediction.agreement > 0.8) == (label, True)
+    prediction = load_model(STORED / name).predict(Recording(tone_in_noise(amplitude), 12_000))
+    assert (prediction.label, prediction.agreement) == (label, agreement)
+    assert prediction.confidence == pytest.approx(confidence, abs=1e-3)
 
 
 @pytest.mark.parametrize(
