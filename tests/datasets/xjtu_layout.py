@@ -14,12 +14,16 @@ def tone_hz(state):
 
 
 def lookalike_channels(bearing, minute):
-    """Noise with a tone that tells the state, of shape ``(SAMPLES, 2)``."""
+    """Noise with a tone that tells the state, of shape ``(SAMPLES, 2)``.
+
+    A fault also strikes. A selection of impulsive modes would leave a steady tone out.
+    """
     state = "healthy" if minute < bearing.earliest_onset else bearing.fault
     rng = np.random.default_rng([catalogue().index(bearing), minute])
     phase = 2 * np.pi * (tone_hz(state) * np.arange(SAMPLES)[:, None] / FS + rng.random(2))
     tone = 0.3 * 1.4 ** STATES.index(state) * np.sin(phase)
-    return (tone + rng.normal(0, 0.2, tone.shape)).round(3)
+    strikes = 3 * (state != "healthy") * (np.arange(SAMPLES)[:, None] % 237 == 0)
+    return (tone + strikes + rng.normal(0, 0.2, tone.shape)).round(3)
 
 
 def snapshot_text(channels):

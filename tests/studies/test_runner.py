@@ -66,7 +66,7 @@ def test_chba_calls_simulated_data_simulated(tmp_path):
     summary = StudyRunner("chba", tmp_path, source, "quick").complete()
     tables = outputs(tmp_path, "chba")[0]["tables"]
     for data, states in (("simulated", 6), ("xjtu_sy", 2)):
-        assert_accuracies(tables[f"{data}_table_6_test"], 7, least=1.2 / states)
+        assert_accuracies(tables[f"{data}_table_6_test"], 7, least=1.5 / states)
         assert len(tables[f"{data}_table_5"]["rows"]) == states
     for key, table in tables.items():
         assert ("simulated" in table["title"]) == key.startswith("simulated")
