@@ -185,8 +185,8 @@ def test_one_run_compares_the_four_methods_on_the_papers_ten_classes(real_cwru, 
     metrics = json.loads((tmp_path / "ws/reports/metrics.json").read_text())
     assert metrics["split"] == "time"
     assert "48000 Hz sets class healthy apart" in (tmp_path / "ws/reports/index.html").read_text()
-    assert metrics["methods"][METHOD]["accuracy"] >= 0.94
-    assert min(metrics["methods"][name]["accuracy"] for name in (CSADBO, CHBA)) > 0.8
+    assert metrics["methods"][METHOD]["accuracy"] >= 0.96
+    assert min(metrics["methods"][name]["accuracy"] for name in (CSADBO, CHBA)) > 0.85
     modal = metrics["methods"]["modal"]
     assert modal["accuracy"] > 0.99
     assert modal["noise"]["-8"] > 0.92
