@@ -1,13 +1,16 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint lowest benchmark
+.PHONY: run test pytest lint lowest benchmark
 
 # DVC does not allow Git to ignore dvc.lock, so recording the demo would leave the checkout changed.
 run: .venv/installed
 	.venv/bin/bearingdx run --no-dvc
 
-test: lint
+test: .venv/installed
+	$(MAKE) --jobs 2 lint pytest
+
+pytest: .venv/installed
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed

@@ -8,6 +8,8 @@ from contextlib import ExitStack, suppress
 
 import psutil
 
+from tests.workspaces import without
+
 # Python runs this in each process, and in those that it starts. Nothing beyond loopback is let out.
 _WATCHER = """
 import pathlib, sys
@@ -125,7 +127,8 @@ class Processes(ExitStack):
 
     def start(self, cwd, *command, path=(), **variables):
         paths = [*path, self._folder, *filter(None, [os.environ.get("PYTHONPATH")])]
-        env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))} | variables
+        variables = {"PYTHONPATH": os.pathsep.join(map(str, paths))} | variables
+        env = without("PREFECT_API_URL") | variables
         self._count += 1
         started = Started(command, self._folder / f"{self._count}.log", cwd=cwd, env=env)
         self.callback(started.clean_up)

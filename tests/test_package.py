@@ -20,7 +20,7 @@ from ruamel.yaml import YAML
 import bearingdx
 from bearingdx.cli import main
 from bearingdx.tasks.workspace.dvc_project import ensure_project
-from tests.workspaces import CHEAP, CHEAP_STAGES, edit, shell
+from tests.workspaces import CHEAP, CHEAP_STAGES, edit, shell, without
 
 REPOSITORY = Path(__file__).parents[1]
 FOLDERS = ("bearingdx", "flows", "tasks")
@@ -55,7 +55,7 @@ def test_no_name_is_given_to_two_classes():
 )
 def test_telemetry_is_off_before_its_library_can_be_imported(module, switches, tmp_path):
     script = f"import bearingdx.{module}, json, os; print(json.dumps(dict(os.environ)))"
-    env = {name: value for name, value in os.environ.items() if name not in switches}
+    env = without(*switches)
     found = json.loads(shell(tmp_path, sys.executable, "-c", script, env=env).stdout)
     assert switches.items() <= found.items()
 

@@ -1,5 +1,6 @@
 """Small workspaces on generated files, and the ways of running them."""
 
+import os
 import re
 import subprocess
 
@@ -98,6 +99,11 @@ def results(root):
     names = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
     others = r"\.gitignore|^data/fingerprints|^reports/(history|run.json)"
     return {name: path.read_bytes() for name, path in names.items() if not re.search(others, name)}
+
+
+def without(*names):
+    """The environment less these variables. Without PREFECT_API_URL a command starts a server."""
+    return {name: value for name, value in os.environ.items() if name not in names}
 
 
 def shell(root, *command, expect=0, env=None):

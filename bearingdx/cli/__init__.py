@@ -40,5 +40,7 @@ def main() -> None:
     Example:
       bearingdx init ws && cd ws && bearingdx run
     """
-    # Python would spend half a second collecting the libraries' objects just before it exits.
+    # Collecting the libraries' objects, during their import and at exit, takes a quarter of a run
+    # that has little to do.
+    gc.set_threshold(20_000)
     atexit.register(gc.freeze)

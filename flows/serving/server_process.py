@@ -25,7 +25,7 @@ def main(port: str | None = None) -> None:
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS", f"{address},http://localhost:{taken}"
     )
 
-    gc.set_threshold(100_000)  # At the default, collections take a fifth of the start.
+    gc.set_threshold(20_000)  # At the default, collections take a fifth of the start.
     import uvicorn
     from prefect.server.api.server import create_app
 

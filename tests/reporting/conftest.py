@@ -4,6 +4,6 @@ from tests.reporting.awkward import make_crowded
 
 
 @pytest.fixture(scope="session")
-def crowded(tmp_path_factory):
+def crowded(shared):
     """A finished workspace with two methods and 30 classes, whose labels are awkward."""
-    return make_crowded(tmp_path_factory.mktemp("crowded") / "ws")
+    return shared("crowded", make_crowded)

@@ -2,9 +2,8 @@
 
 import json
 import os
-import sqlite3
-from contextlib import closing
 
+import httpx
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -15,9 +14,10 @@ from bearingdx.studies import BUDGETS, STUDIES
 from bearingdx.studies.function_runs import iterations_within, run_function
 from bearingdx.studies.runner import StudyRunner
 from bearingdx.tasks.workspace.folder import Workspace
+from bearingdx.tasks.workspace.init import init_workspace
 from bearingdx.tasks.workspace.runner import Runner
 from tests.datasets.xjtu_layout import write_xjtu_lookalike
-from tests.workspaces import PAPERS_FILES, lookalike_signal, make_workspace, shell
+from tests.workspaces import PAPERS_FILES, edit, lookalike_signal, make_workspace, shell
 
 THREE_COLUMNS = ["published", "published_protocol", "leak_free"]
 
@@ -26,6 +26,13 @@ def outputs(root, name):
     folder = root / "reports/studies" / name
     page = (folder / "index.html").read_text(encoding="utf-8")
     return json.loads((folder / "metrics.json").read_text()), page
+
+
+def on_one_worker(root):
+    """Each further worker would import torch again. `test_csadbo` keeps a worker per core."""
+    init_workspace(root, "demo")
+    edit(root, "cluster.workers=1")
+    return root
 
 
 def assert_accuracies(table, rows, least=0.4):
@@ -47,7 +54,7 @@ def test_csadbo(tmp_path, source):
 
 
 def test_gjo(tmp_path, source):
-    StudyRunner("gjo", tmp_path, source, "quick").complete()
+    StudyRunner("gjo", on_one_worker(tmp_path), source, "quick").complete()
     metrics, page = outputs(tmp_path, "gjo")
     tables = metrics["tables"]
     assert_accuracies(tables["table_4_accuracy"], 8)
@@ -63,7 +70,7 @@ def test_gjo(tmp_path, source):
 
 def test_chba_calls_simulated_data_simulated(tmp_path):
     source = write_xjtu_lookalike(tmp_path / "raw", ["Bearing1_1", "Bearing1_2"], 1, 2)
-    summary = StudyRunner("chba", tmp_path, source, "quick").complete()
+    summary = StudyRunner("chba", on_one_worker(tmp_path), source, "quick").complete()
     tables = outputs(tmp_path, "chba")[0]["tables"]
     for data, states in (("simulated", 6), ("xjtu_sy", 2)):
         assert_accuracies(tables[f"{data}_table_6_test"], 7, least=1.5 / states)
@@ -90,12 +97,13 @@ def test_the_command_carries_on_as_a_prefect_flow_after_an_interruption(tmp_path
     assert 0 < len(left) <= 2 * 23 + 1 - 40 + 1
     assert not (tmp_path / "reports").exists()
 
-    environment = {k: v for k, v in os.environ.items() if k != "PREFECT_HOME"}
-    first = shell(tmp_path, "bearingdx", "study", "optimisers", "--quick", env=environment)
+    first = shell(tmp_path, "bearingdx", "study", "optimisers", "--quick")
     assert first.stderr.count(" done ") == len(left)
-    with closing(sqlite3.connect(tmp_path / ".bearingdx/prefect/prefect.db")) as database:
-        flows = database.execute("select name, state_name from flow_run").fetchall()
-    assert flows == [("optimisers (quick)", "Completed")]
+    wanted = {"flows": {"name": {"any_": ["bearingdx-study"]}}}
+    url = f"{os.environ['PREFECT_API_URL']}/flow_runs/filter"
+    flows = httpx.post(url, json=wanted, trust_env=False, timeout=120).json()
+    ended = [(run["name"], run["state_name"]) for run in flows]
+    assert ended == [("optimisers (quick)", "Completed")]
 
     metrics, page = outputs(tmp_path, "optimisers")
     assert set(metrics["tables"]["settings"]["rows"]) == set(OPTIMISERS)

@@ -52,9 +52,9 @@ for name, stage in runner.stages.items():
         __import__(module)
     ran = set()
     with tempfile.TemporaryDirectory() as scratch:
-        sys.setprofile(lambda frame, *_: ran.add(frame.f_globals.get("__name__") or ""))
+        sys.settrace(lambda frame, *_: ran.add(frame.f_globals.get("__name__") or ""))
         stage.compute(StageRun(stage, runner.params, runner.root, Path(scratch), Inline(), None))
-        sys.setprofile(None)
+        sys.settrace(None)
     # The schema stands in the stamp by its values.
     ours = {m for m in ran if m.startswith("bearingdx")} - SCHEMA
     assert stage.compute.__module__ in ours
