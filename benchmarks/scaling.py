@@ -36,8 +36,7 @@ def make_workspace(root: Path, scale: float, method: str) -> None:
     assignments = [
         f"methods=[{method}]",
         f"dataset.bearings={max(1, round(5 * scale))}",
-        f"method.{method}.optimise={{population: 2, iterations: 1, n_modes: [8, 8], "
-        "alpha: [2000, 2000]}",
+        f"method.{method}.optimise={{n_modes: 8, alpha: 2000}}",
         # Every window gets all its sweeps, so the work does not depend on the signals.
         f"method.{method}.vmd.tol=0",
         "segment.windows_per_recording=20",

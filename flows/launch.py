@@ -29,7 +29,7 @@ def launch(
         stale = runner.stages if force else runner.survey()
         if not stale:
             return run_stages(runner, dvc=dvc)
-        if any(runner.stages[name].method for name in stale):  # The others do not fan out.
+        if any(runner.stages[name].method for name in stale):  # Only those use workers.
             with cluster_of(runner, scheduler) as cluster:
                 cluster.connect()
         modules = [

@@ -5,7 +5,7 @@ import re
 from bearingdx.bearing.geometry import Geometry
 from bearingdx.errors import InputError
 
-# Makers fill one designation with different balls; docs/diagnosis.md says whose these are.
+# Bearings of one designation differ inside by maker; docs/diagnosis.md says whose these are.
 CATALOGUE = {
     "6203": Geometry(8, 0.2656, 1.122),
     "6205": Geometry(9, 0.3126, 1.537),

@@ -27,15 +27,18 @@ class Geometry:
     """In degrees."""
 
     def __post_init__(self) -> None:
+        if problem := self._problem():
+            raise InputError(f"{_DEMAND}; got {self}, but {problem}")
+
+    def _problem(self) -> str | None:
         count, element, pitch, angle = values = astuple(self)
-        if not (
-            all(isinstance(each, Real) and math.isfinite(each) for each in values)
-            and count == int(count) >= 3
-            # The elements must fit round the pitch circle.
-            and 0 < element <= 1.02 * pitch * math.sin(math.pi / count)
-            and 0 <= angle <= 90
-        ):
-            raise InputError(f"{_DEMAND}; got {self}")
+        if not all(isinstance(each, Real) and math.isfinite(each) for each in values):
+            return "all must be finite numbers"
+        if not count == int(count) >= 3:
+            return "elements must be a whole number from 3"
+        if not 0 < element <= 1.02 * pitch * math.sin(math.pi / count):
+            return "element_diameter must be above 0, and fit that often round the pitch circle"
+        return None if 0 <= angle <= 90 else "contact_angle must be from 0 to 90 degrees"
 
     @classmethod
     def parse(cls, text: str, where: str) -> Self:

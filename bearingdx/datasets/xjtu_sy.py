@@ -145,9 +145,15 @@ def read_channel(path: Path, direction: str) -> Array:
     from bearingdx.readers.front import choose_channel, read_channels
 
     channels = read_channels(path, samples=SAMPLES)
-    chosen = choose_channel(path, channels, f"{direction}_vibration_signals")
+    heading = f"{direction}_vibration_signals"
+    if not any(heading in each.name.lower() for each in channels):
+        raise InputError(f"{path}: has no channel {heading!r}; restore the publisher's header")
+    chosen = choose_channel(path, channels, heading)
     for channel in (each for each in channels if each.name.lower().endswith("_signals")):
-        signal = choose_channel(path, [channel], None).signal  # Raises if it is damaged.
+        signal = channel.signal
+        # A bad cell casts doubt on the whole file, but the other sensor may be dead.
+        if channel.problem and signal.min() != signal.max():
+            raise InputError(f"{path}: channel {channel.name!r} {channel.problem}")
         if signal.size != SAMPLES:
             raise InputError(f"{path}: has {signal.size:,} rows of samples, expected {SAMPLES:,}")
         if abs(signal[peak := abs(signal).argmax()]) > _MOST_G:

@@ -42,11 +42,11 @@ class Finding:
         """The same in words, without the file's name."""
         words = []
         if prediction := self.prediction:
-            count = len(prediction.starts)
+            count, caveat = len(prediction.starts), prediction.caveat
             words.append(
-                f"{prediction.label} (confidence {100 * prediction.confidence:.0f} %, "
+                (f"inconclusive: {caveat}; the label would be " if caveat else "")
+                + f"{prediction.label} (confidence {100 * prediction.confidence:.0f} %, "
                 f"{round(prediction.agreement * count)} of {count} windows agree)"
-                + (f"; inconclusive: {prediction.caveat}" if prediction.caveat else "")
             )
         if found := self.diagnosis:
             named = f"{' and '.join(found.faults)} " if found.faults else ""

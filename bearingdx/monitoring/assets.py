@@ -72,7 +72,7 @@ class Asset:
     """Its own ``asset.yaml``, which need not exist."""
     settings: Settings
     own_rpm: bool = False
-    """Whether that file gives the speed. One from an option or a folder above is a default."""
+    """Whether that file gives a speed. If not, any inherited speed is only a default."""
     points: list[Point] = field(default_factory=list)
     files: dict[str, FileSnapshot] = field(default_factory=dict)
     """By their path below the folder, as they were when the round began."""
@@ -87,7 +87,6 @@ def find_assets(monitor: Monitor, inbox_name: str) -> list[Asset]:
     inbox = Asset(inbox_name, monitor.inbox, monitor.inbox / FILE, Settings())
     _read_own_settings(inbox)
     inbox.settings = monitor.defaults.over(inbox.settings)
-    inbox.own_rpm &= monitor.defaults.rpm is None
     assets, visited = [inbox], {monitor.inbox}
     for parent in assets:  # The list grows as it is walked.
         # A link to an asset, such as `current`, must not take the place of its folder.

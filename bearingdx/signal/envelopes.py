@@ -16,7 +16,7 @@ AS_RECORDED, WITHOUT_TONES, WHITENED = VIEWS = ("as recorded", "without tones", 
 
 # Longer recordings are averaged over segments: no speed holds steady enough to gain from more.
 _MOST_TURNS = 512
-# Shorter ones are padded, so that no line falls between two bins.
+# Short recordings are zero-padded, so that no line falls between two bins.
 _LEAST_BINS = 128
 
 

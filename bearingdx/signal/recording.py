@@ -3,7 +3,6 @@
 import math
 import warnings
 from dataclasses import dataclass, field, replace
-from numbers import Real
 from typing import Self, cast
 
 import numpy as np
@@ -39,21 +38,19 @@ class Recording:
     """False if the file differs from its publisher's checksum."""
 
     def __post_init__(self) -> None:
-        signal, rpm = np.asarray(self.signal), self.rpm
+        signal, fs, rpm = np.asarray(self.signal), _number(self.fs), _number(self.rpm)
         if signal.ndim != 1 or signal.dtype.kind not in "fiu":
             raise InputError(
                 f"{self.name}: the signal must be one channel of real numbers, "
                 f"got shape {signal.shape} and dtype {signal.dtype}"
             )
-        if not isinstance(self.fs, Real) or not 0 < float(self.fs) < math.inf:
+        if not 0 < fs < math.inf:
             raise InputError(f"{self.name}: fs must be above 0 Hz, got {self.fs!r}")
-        if rpm is not None and (
-            isinstance(rpm, bool) or not isinstance(rpm, Real) or not 0 <= rpm <= MAX_RPM
-        ):
-            raise InputError(f"{self.name}: rpm must be from 0 to {MAX_RPM:,}, got {rpm!r}")
-        object.__setattr__(self, "signal", signal)
+        if self.rpm is not None and not 0 <= rpm <= MAX_RPM:
+            raise InputError(f"{self.name}: rpm must be from 0 to {MAX_RPM:,}, got {self.rpm!r}")
+        vars(self).update(signal=signal, fs=fs, rpm=None if self.rpm is None else rpm)
         if self.orders is not None:
-            object.__setattr__(self, "orders", defect_orders(self.orders, f"{self.name}: bearing"))
+            vars(self).update(orders=defect_orders(self.orders, f"{self.name}: bearing"))
 
     @property
     def defect_orders(self) -> Orders | None:
@@ -73,6 +70,12 @@ class Recording:
             words = f"states {self.rpm:g} rpm, and {rpm:g} was given; {used:g} is used"
             warnings.warn(f"{self.name}: {words}", stacklevel=2)
         return replace(self, rpm=used)
+
+
+def _number(value: object) -> float:
+    """An array of one number, as ``loadmat`` gives, is that number. Anything else is NaN."""
+    array = np.asarray(value)
+    return array.item() if array.size == 1 and array.dtype.kind in "fiu" else math.nan
 
 
 def is_slower(fs: float, than: float) -> bool:

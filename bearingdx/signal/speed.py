@@ -38,7 +38,8 @@ def refine_speed(spectra: Spectra, defect_orders: Iterable[float]) -> Speed:
     hum = covered(np.concatenate(mains_orders(spectra)), spectra, drift=0.003)
     lines = np.log(np.maximum(spectra.vibration / _LINE, 1))
     lines += np.log(np.maximum(spectra.envelopes.max(axis=0) / _ENVELOPE_LINE, 1))
-    hum = binary_propagation(hum, mask=hum | (lines > 0))  # And its skirts.
+    # Each line of hum is widened to the raised bins beside it.
+    hum = binary_propagation(hum, mask=hum | (lines > 0))
     ratios = 1 + np.linspace(-SPEED_TOLERANCE, SPEED_TOLERANCE, 401)
     scores = at(lines * ~hum, np.outer(ratios, _HARMONICS), spectra) @ weights
     if scores.max() < _FOUND:

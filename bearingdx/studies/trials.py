@@ -26,7 +26,7 @@ LEAKING, LEAK_FREE = "published_protocol", "leak_free"
 
 Record = dict[str, Any]
 Records = dict[tuple[str, str], list[Record]]
-"""By protocol and row, a record per repeat."""
+"""By protocol and variant, a record per repeat."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ class Variant:
 
 @dataclass(frozen=True)
 class Trial:
-    row: Variant
+    variant: Variant
     params: Params
     protocol: PublishedProtocol | None
 
     @property
     def declared(self) -> tuple[Stage, ...]:
         stages = self.protocol.stages() if self.protocol else DECLARED
-        last = [stage.name.partition("@")[0] for stage in stages].index(self.row.until)
+        last = [stage.name.partition("@")[0] for stage in stages].index(self.variant.until)
         return stages[: last + 1]
 
     def modules(self) -> Iterator[str]:
@@ -74,11 +74,11 @@ def plan_trials(
 ) -> dict[str, Job]:
     """A job per repeat, protocol and chain. Each repeat has its own seed and test block.
 
-    A chain's rows take turns in one workspace, so each reruns only the stages that it changes.
+    A chain is the variants that take turns in one workspace, each rerunning only what it changes.
     """
     jobs = {}
     for repeat, (name, protocol), chain in product(range(repeats), protocols.items(), chains):
-        trials = [Trial(row, _vary(base, method, row, protocol, repeat), protocol) for row in chain]
+        trials = [Trial(v, _vary(base, method, v, protocol, repeat), protocol) for v in chain]
         title = f"{chain[0].name}, {name.replace('_', ' ')}, repeat {repeat + 1}"
         jobs[title] = job_of(name, trials)
     return jobs
@@ -86,10 +86,11 @@ def plan_trials(
 
 def job_of(protocol: str, trials: Sequence[Trial]) -> Job:
     """Trials that share a protocol and a data set, and take turns in one workspace."""
+    recipes = [(repr((t.protocol, t.variant)), params_in_use(t.params)) for t in trials]
     return Job(
         run_trials,
         (protocol, trials),
-        recipe=[protocol, *([repr((t.protocol, t.row)), params_in_use(t.params)] for t in trials)],
+        recipe=[protocol, recipes],
         modules=tuple(sorted({module for trial in trials for module in trial.modules()})),
         dataset=trials[0].params.dataset,
     )
@@ -120,16 +121,16 @@ def run_trials(folder: Path, protocol: str, trials: Sequence[Trial]) -> list[Rec
 
 
 def _vary(
-    base: Params, method: str, row: Variant, protocol: PublishedProtocol | None, repeat: int
+    base: Params, method: str, variant: Variant, protocol: PublishedProtocol | None, repeat: int
 ) -> Params:
     last_block = SegmentOptions().test_block
     shared = [
         f"methods=[{method}]",
         f"seed={repeat}",
         f"segment.test_block={last_block - repeat % last_block}",
-        f"evaluate.snr_db={list(row.snr_db)}",
+        f"evaluate.snr_db={list(variant.snr_db)}",
     ]
-    params = vary_params(base, [*shared, *below(method, row.overrides)])
+    params = vary_params(base, [*shared, *below(method, variant.overrides)])
     searches = bool(params.method[method].optimise)
     return vary_params(params, below(method, protocol.overrides(searches) if protocol else ()))
 
@@ -140,23 +141,23 @@ def _record(data: Path, trial: Trial) -> Record:
 
     (method,) = trial.params.methods
     record = {
-        "row": trial.row.name,
+        "row": trial.variant.name,
         "fs": read("segment/windowing.json")["band"]["fs"],
         "split": "random" if trial.protocol else read("segment/split.json")["kind"],
         "vmd": trial.params.method[method].vmd.model_dump(),
         "searches": read(f"optimise/{method}/searches.json"),
     }
-    if trial.row.until == "evaluate":
+    if trial.variant.until == "evaluate":
         trained_by = "evaluate" if trial.protocol else "train"
         record["training"] = read(f"{trained_by}/{method}/training.json")
         record["scores"] = read(f"evaluate/{method}/scores.json")
-    if trial.row.pictured and trial.params.seed == 0:
+    if trial.variant.pictured and trial.params.seed == 0:
         with np.load(data / f"optimise/{method}/examples.npz") as examples:
             windows = [example[0].tolist() for example in examples.values()]
         record["windows"] = dict(zip(record["searches"], windows, strict=True))
-    if trial.row.mapped and trial.params.seed == 0:
+    if trial.variant.mapped and trial.params.seed == 0:
         record |= _maps(data, method)
-    if trial.row.detailed:
+    if trial.variant.detailed:
         record |= _details(data, method, list(record["scores"]["clean"]["classes"]))
     return record
 

@@ -35,7 +35,7 @@ def run_deployment(
         query_seconds=min(settings.runner.poll_frequency, (second - first).total_seconds() / 2),
         prefetch_seconds=0,  # A run that is fetched early would hold the only slot while it waits.
         limit=None,  # Ticks beyond a limit here would queue up, instead of being dropped.
-        pause_on_shutdown=False,  # `_pause` does it, also if the runner is stopped early.
+        pause_on_shutdown=False,  # `_pause` pauses the schedule, even after an early stop.
     )
     deployment = runner.add_flow(
         flow.with_options(

@@ -31,3 +31,8 @@ def test_the_contact_angle_counts():
 def test_an_impossible_geometry_is_refused_at_construction(sizes):
     with pytest.raises(InputError, match=r"a geometry must be .*got Geometry\(elements="):
         Geometry(*sizes)
+
+
+def test_the_size_that_is_wrong_is_named():
+    with pytest.raises(InputError, match="element_diameter must be above 0"):
+        Geometry(9, 0, 39)

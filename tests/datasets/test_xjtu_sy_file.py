@@ -30,6 +30,7 @@ RESAVED = {
     "title": f'Prüfstand; 6" shaft, run 1\n\n{CLEAN}'.encode("cp1252"),
     "quoted decimal commas": re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
     "UTF-16": CLEAN.encode("utf-16"),
+    "the other sensor dead": snapshot_text(CHANNELS * [0, 1]),
     "swapped": "".join(",".join(line.split(",")[::-1]) + "\n" for line in CLEAN.splitlines()),
 }
 

@@ -61,3 +61,10 @@ def test_monitoring_applies_an_assets_own_and_fills_gaps_with_a_default(tmp_path
     assert speeds() == (0, [1800, 1750])
     write(site.inbox / "pump/asset.yaml", "rpm: 1750")
     assert speeds(redo=True) == (1, [1750, 1750])
+
+
+def test_an_option_that_replaces_a_flat_inboxs_own_speed_wins_as_that_did(tmp_path):
+    site = Site(tmp_path, "bearing: 6205\nrpm: 1700")
+    save(site.inbox / "a.npz", rpm=1800)
+    site.round(rpm=1750)
+    assert list(site.rows.rpm) == [1750]

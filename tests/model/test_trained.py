@@ -11,6 +11,7 @@ import skops.io
 from scipy.signal import resample_poly
 
 from bearingdx import InputError, Recording, diagnose, load_model
+from bearingdx.diagnosis.files import Finding
 from bearingdx.files import hash_json
 from tests.workspaces import METHOD, PAPERS_FILES, lookalike_signal
 
@@ -108,6 +109,7 @@ def test_a_dead_sensor_is_inconclusive_with_a_model_as_without(name, kind):
     assert (found.verdict, found.faults, found.caveat) == (without.verdict, [], without.reason)
     assert (found.verdict, words in found.caveat) == ("inconclusive", True)
     assert sum(found.probabilities.values()) == pytest.approx(1)
+    assert Finding("a.wav", dead, found).describe().startswith(f"inconclusive: {found.caveat}")
 
 
 def test_one_dead_window_withholds_the_verdict(folder):

@@ -31,12 +31,17 @@ def test_any_way_to_name_a_bearing_is_kept_as_orders(bearing, orders):
         ({"orders": "6309"}, "not in the catalogue"),
         ({"orders": {"outter": 3.58}}, "did you mean outer"),
         ({"orders": {}}, "at least one"),
-        *(({"rpm": rpm}, "rpm must be") for rpm in (-5, np.nan, 1e7, "1800", True)),
+        *(({"rpm": rpm}, "rpm must be") for rpm in (-5, np.nan, 1e7, "1800", True, [1, 2])),
     ],
 )
 def test_a_bad_bearing_or_speed_is_refused_at_construction(given, message):
     with pytest.raises(InputError, match=f"pump: .*{message}"):
         Recording(SIGNAL, 1000, "pump", **given)
+
+
+def test_a_rate_and_a_speed_may_come_as_loadmat_gives_them():
+    recording = Recording(SIGNAL, np.array(1000.0), rpm=np.array([[1797]], np.uint16))
+    assert repr((recording.fs, recording.rpm)) == "(1000.0, 1797)"
 
 
 def test_a_bad_speed_is_refused_as_an_argument_too():
