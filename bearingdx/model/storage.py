@@ -60,10 +60,8 @@ def load_model(path: str | PathLike[str]) -> Model:
         method, bank = Method.model_validate(description["method"]), make_bank(description["bank"])
         scorer = method.classifier.scorer
         classifier = resolve_name(scorer)() if scorer else make_classifier(method, len(bank), 0)
-        plain = {name: description[name] for name in ("window", "unit", "temperature")}
-        model = Model(
-            method, Band(**description["band"]), bank=bank, classifier=classifier, **plain
-        )
+        band, window, unit = Band(**description["band"]), description["window"], description["unit"]
+        model = Model(method, band, window, bank, classifier, unit, description["temperature"])
         load_state(
             classifier, {name: verified(name) for name in FILES if name in description["sha256"]}
         )

@@ -37,8 +37,20 @@ _OTHER_FILES = {
     "a folder's settings from macOS": rb"\x00\x00\x00\x01Bud1|\x00\x05\x16\x07",
     "a Python pickle, which is never opened because it can run code": rb"\x80[\x04\x05]\x95",
 }
-_EXTENSIONS = {".mat": "MATLAB", ".xls": "Excel", ".xlsx": "Excel", ".unv": "UFF", ".npz": "NPZ"}
-_EXTENSIONS |= {f".{n.lower()}": n for n in ("WAV", "FLAC", "TDMS", "NPY", "Parquet", "UFF", "LVM")}
+_EXTENSIONS = {
+    ".mat": "MATLAB",
+    ".wav": "WAV",
+    ".flac": "FLAC",
+    ".tdms": "TDMS",
+    ".npy": "NPY",
+    ".npz": "NPZ",
+    ".parquet": "Parquet",
+    ".xls": "Excel",
+    ".xlsx": "Excel",
+    ".uff": "UFF",
+    ".unv": "UFF",
+    ".lvm": "LVM",
+}
 
 
 def detect_format(path: Path) -> str:

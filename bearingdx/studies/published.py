@@ -47,7 +47,7 @@ class PublishedProtocol:
     """Choose the modes once, on the window that was searched, as the papers describe it."""
 
     @staticmethod
-    def overrides(searches: bool = True) -> list[str]:
+    def overrides(*, searches: bool = True) -> list[str]:
         """The papers keep the sensor's offset, take no logarithms, and search on one signal."""
         one_signal = ["optimise.windows=1"] if searches else []
         return ["vmd.offset=null", "features.log_scale=false", *one_signal]

@@ -131,8 +131,10 @@ def _vary(
         f"evaluate.snr_db={list(variant.snr_db)}",
     ]
     params = vary_params(base, [*shared, *below(method, variant.overrides)])
+    if protocol is None:
+        return params
     searches = bool(params.method[method].optimise)
-    return vary_params(params, below(method, protocol.overrides(searches) if protocol else ()))
+    return vary_params(params, below(method, protocol.overrides(searches=searches)))
 
 
 def _record(data: Path, trial: Trial) -> Record:

@@ -21,15 +21,6 @@ ONE, TWO, TIMED = table(X), table(X, Y), table(ROWS / FS, X)
 SPECTRUM = table(ROWS * 3.125, abs(X))
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(*lines, end="\n"):
-        (tmp_path / "a.csv").write_text("\n".join(lines) + end, "utf-8")
-        return read_channels(tmp_path / "a.csv")
-
-    return read
-
-
 @pytest.mark.parametrize(
     ("lines", "message"),
     [

@@ -6,6 +6,7 @@ from itertools import cycle, product
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -59,7 +60,7 @@ def modes(rows: Array, fs: float, names: Sequence[str] | None = None) -> Figure:
     return figure
 
 
-def _stack(axes: Any, x: Array, curves: Array) -> None:
+def _stack(axes: Axes, x: Array, curves: Array) -> None:
     """Draw one curve under another, each scaled to its own peak."""
     curves = curves / np.maximum(np.ptp(curves, axis=1, keepdims=True), 1e-300) * 0.9
     x, curves = thin(x, curves, points=512)

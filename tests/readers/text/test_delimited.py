@@ -21,15 +21,6 @@ TWO = [row.partition(",")[2] for row in ROWS]
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(*lines, end="\n"):
-        (tmp_path / "a.csv").write_text("\n".join(lines) + end, "utf-8")
-        return read_channels(tmp_path / "a.csv")
-
-    return read
-
-
 def changed(rows, index, row):
     return [*rows[:index], row, *rows[index + 1 :]]
 
