@@ -16,4 +16,5 @@ from .model.bank_features import BankFeatures as BankFeatures
 from .model.storage import load_model as load_model
 from .optimisers.minimize import minimize as minimize
 from .readers.front import read as read
+from .readers.front import read_several as read_several
 from .signal.recording import Recording as Recording

@@ -27,9 +27,11 @@ from bearingdx.readers.formats import detect_format, misnamed, named_format
 from bearingdx.readers.headings import split_unit
 from bearingdx.readers.text import delimited, lvm
 from bearingdx.signal.recording import RATE_TOLERANCE, Recording
-from bearingdx.signal.units import spell_unit, unit_factor
+from bearingdx.signal.units import is_motion, spell_unit, unit_factor
 
 _MOST_LISTED = 20
+# No bearing has more sensors than this.
+_MOST_TOGETHER = 64
 _READERS: dict[str, Callable[[Path], list[Channel]]] = {
     "Excel": excel.read_channels,
     "MATLAB": matlab.read_channels,
@@ -63,10 +65,59 @@ def read(
     ``fs`` (Hz), ``rpm`` and ``unit`` apply where the file does not state them. Where it states
     something else, the file wins and a :class:`FileOverridesWarning` says so.
     """
-    for name, value in (("fs", fs), ("rpm", rpm)):
+    _check_given(path, fs=fs, rpm=rpm)
+    return _as_recording(path, choose_channel(path, read_channels(path), channel), fs, rpm, unit)
+
+
+def read_several(
+    path: str | os.PathLike[str],
+    channels: Sequence[str | int] = ("all",),
+    *,
+    fs: float | None = None,
+    rpm: float | None = None,
+    unit: str | None = None,
+) -> list[Recording]:
+    """As :func:`read`, for each of ``channels``, such as the axes of one sensor.
+
+    ``"all"`` takes every usable channel; if some state a unit of motion, only those.
+    """
+    _check_given(path, fs=fs, rpm=rpm)
+    found, chosen = read_channels(path), []
+    has_all = any(each.name.casefold() == "all" for each in found)
+    names: list[str | int | None] = [channels] if isinstance(channels, str | int) else [*channels]
+    for wanted in names or [None]:
+        every = str(wanted).strip().casefold() == "all" and not has_all
+        chosen += _usable(path, found) if every else [choose_channel(path, found, wanted)]
+    return [_as_recording(path, each, fs, rpm, unit) for each in dict.fromkeys(chosen)]
+
+
+def _usable(path: str | os.PathLike[str], channels: list[Channel]) -> list[Channel]:
+    channels = [each for each in channels if is_motion(each.unit)] or channels
+    if len(channels) > _MOST_TOGETHER:
+        raise InputError(
+            f"{path}: holds {len(channels):,} channels, and all takes at most {_MOST_TOGETHER}; "
+            "name those of one bearing"
+        )
+    if all(each.problem for each in channels):
+        raise InputError(f"{path}: channel {channels[0].name!r} {channels[0].problem}")
+    for each in filter(lambda each: each.problem, channels):
+        warnings.warn(f"{path}: channel {each.name!r} is left out: it {each.problem}", stacklevel=3)
+    return [each for each in channels if not each.problem]
+
+
+def _check_given(path: str | os.PathLike[str], **given: float | None) -> None:
+    for name, value in given.items():
         if value is not None and not _is_positive(value):
             raise InputError(f"{path}: {name} must be a number above 0, got {value!r}")
-    chosen = choose_channel(path, read_channels(path), channel)
+
+
+def _as_recording(
+    path: str | os.PathLike[str],
+    chosen: Channel,
+    fs: float | None,
+    rpm: float | None,
+    unit: str | None,
+) -> Recording:
     rate, unit = chosen.fs or fs, spell_unit(unit)
     if rate is None:
         raise InputError(
@@ -81,10 +132,15 @@ def read(
             warnings.warn(
                 f"{path}: states {name} = {stated}, which is used in place of the {given} given",
                 FileOverridesWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
     return Recording(
-        chosen.signal, float(rate), name=str(path), rpm=chosen.rpm or rpm, unit=chosen.unit or unit
+        chosen.signal,
+        float(rate),
+        name=str(path),
+        rpm=chosen.rpm or rpm,
+        unit=chosen.unit or unit,
+        channel=chosen.name,
     )
 
 

@@ -36,6 +36,8 @@ class Recording:
     """A designation, a ``Geometry`` or defect orders. It is kept as orders by component."""
     as_published: bool = True
     """False if the file differs from its publisher's checksum."""
+    channel: str | None = None
+    """Its name in the file."""
 
     def __post_init__(self) -> None:
         signal, fs, rpm = np.asarray(self.signal), _number(self.fs), _number(self.rpm)

@@ -48,6 +48,16 @@ def unit_factor(source: str, target: str) -> float | None:
     return size / other_size if kind == other_kind else None
 
 
+def is_motion(unit: str | None) -> bool:
+    """Whether it is a unit of acceleration, velocity or displacement.
+
+    >>> is_motion("m/s²"), is_motion("V"), is_motion(None)
+    (True, False, False)
+    """
+    known = known_unit(unit or "")
+    return known is not None and _SIZES[known][0] != "voltage"
+
+
 def common_unit(units: Mapping[str, str | None]) -> tuple[str | None, dict[str, float]]:
     """Pick one of the recordings' ``units``, and give each recording's factor to it.
 
