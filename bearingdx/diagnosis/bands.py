@@ -10,15 +10,14 @@ from bearingdx.signal import Array
 _MODES, _ALPHA, _EXCERPT = 5, 500, 1 << 14
 
 
-def choose_bands(signal: Array, least_width: int) -> list[tuple[int, int]]:
+def choose_bands(signal: Array, bins: int, least_width: int) -> list[tuple[int, int]]:
     """The whole spectrum, the share of it nearest to each mode, and each two neighbouring shares.
 
     A band narrower than ``least_width`` bins could not hold the harmonics, and is widened.
     """
     excerpt = signal[max(0, (signal.size - _EXCERPT) // 2) :][:_EXCERPT]
     centres = vmd(excerpt, _MODES, _ALPHA, tol=1e-5, max_iter=60, workers=1).frequencies
-    bins = signal.size // 2
-    edges = [0, *(int((low + high) / 2 * signal.size) for low, high in pairwise(centres)), bins]
+    edges = [0, *(int((low + high) * bins) for low, high in pairwise(centres)), bins]
     bands = []
     for low, high in [(0, bins), *pairwise(edges), *zip(edges, edges[2:], strict=False)]:
         width = max(high - low, least_width)

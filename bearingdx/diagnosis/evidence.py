@@ -1,180 +1,134 @@
-"""Weigh the evidence for a fault on each component, giving each line to one source only."""
+"""Decide which families of lines show a fault, by their size beside their significance."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bearingdx.diagnosis.combs import FAULT, NOISE, PATTERNS, RACE, Comb, fit_comb
+from bearingdx.diagnosis.bursts import PRECISION, find_bursts
+from bearingdx.diagnosis.families import Family, find_families
+from bearingdx.diagnosis.sources import SYNCHRONOUS, UNKNOWN, Sources
 from bearingdx.signal import Array
-from bearingdx.signal.envelopes import AS_RECORDED, Spectra
-from bearingdx.signal.lines import at, covered, mains_orders, strengths
-from bearingdx.signal.recording import SPEED_TOLERANCE
-from bearingdx.signal.speed import Speed
+from bearingdx.signal.combs import Comb, measure
+from bearingdx.signal.envelopes import WHITENED, Spectra
+from bearingdx.signal.lines import Lines
 
-# How far slip and a changed contact angle move the cage's speed, and with it the other orders.
-_SLIP = 0.03
-# Candidate orders lie this far apart, as a share of the order.
-_STEP = 0.0005
-# A further fault's comb must reach this share of the level of each comb already named. A strong
-# fault leaves stray lines of about that size.
-_SECOND_FAULT_LEVEL = 0.003
-# Two combs whose orders differ by less than this share are one and the same.
-_SAME_ORDER = 0.015
-# A second harmonic this many times the first and the third belongs to another source.
-_EVEN_OVER_ODD = 20
+FAULT = 2.5
+"""The score of a comb that has just the depth and the significance to name a component."""
+DEEP = 0.27
+"""New bearings have lines too, but seldom this deep. ``study label-free`` tries it on each rig."""
+SIGNIFICANT = 11
+"""In standard deviations of the floor. Combs in random bursts of impacts reach 10."""
+IMPULSIVE = 8.0
+"""Sound bearings on a busy rig reach a kurtosis of 7."""
+
+# A family leaves stray combs of up to this share of its depth in the same band.
+_STRAYS = 0.45
+# Humps gather more noise than lines do, so bursts need this many times the depth.
+_IN_BURSTS = 2
+# Unequal elements strike these unequally, which shows as the cage's comb. A belt is as uneven.
+_IN_CAGE_RHYTHM = {"outer", "ball", UNKNOWN}
 
 
 @dataclass(frozen=True)
 class Evidence:
-    faults: list[str]
-    """The strongest first."""
-    components: dict[str, Comb]
-    unexplained: Comb
-    """The best comb at any order, among the lines that nothing accounts for."""
-    confounded: list[str]
-    """The components that would pass if the lines of the shaft and the mains were not set aside."""
-    twins: list[str]
-    """The components whose order lies too near a named one's to be told from it."""
+    """What one channel shows."""
 
-
-def weigh(spectra: Spectra, orders: Mapping[str, float], speed: Speed) -> Evidence:
-    """Search the envelopes without tones. Failing that, keep them: a defect may not slip."""
-    with_tones = np.array([view == AS_RECORDED for view, _, _ in spectra.bands])
-    first = _CombSearch(spectra.only(~with_tones), orders, speed).run()
-    if first.faults:
-        return first
-    second = _CombSearch(spectra.only(with_tones), orders, speed).run()
-    if second.faults:
-        return second
-    unexplained = max(first.unexplained, second.unexplained, key=lambda comb: comb.score)
-    confounded = list(dict.fromkeys(first.confounded + second.confounded))
-    return replace(first, unexplained=unexplained, confounded=confounded)
-
-
-def _passes(comb: Comb, named: Iterable[Comb]) -> bool:
-    first, second, third = comb.harmonics[:3]
-    if comb.score < FAULT or second > _EVEN_OVER_ODD * max(first, third):
-        return False
-    # A drive's sidebands beat into a few harmonics. Impacts fill them all.
-    weakest = np.sort(comb.harmonics)[comb.harmonics.size // 8]
-    if comb.band[0] == AS_RECORDED and weakest < 4 * NOISE:
-        return False
-    # A second fault must show its first harmonic, be strong enough, and lie at another order.
-    return all(
-        first > NOISE
-        and comb.level >= _SECOND_FAULT_LEVEL * other.level
-        and not _coincide(comb, other)
-        for other in named
-    )
-
-
-def _coincide(one: Comb, other: Comb) -> bool:
-    return abs(one.order / other.order - 1) < _SAME_ORDER
-
-
-@dataclass(frozen=True)
-class _CombSearch:
     spectra: Spectra
-    orders: Mapping[str, float]
-    speed: Speed
+    sources: Sources
+    components: dict[str, Comb]
+    scores: dict[str, float]
+    faults: list[str]
+    """The deepest first."""
+    others: list[Family]
+    """The deep rhythms of every other source."""
+    doubts: dict[str, str]
+    """Why each component is not named whose comb is deep enough."""
+    in_bursts: bool = False
 
-    def run(self) -> Evidence:
-        """Name the strongest component, remove its lines, and repeat until none passes."""
-        everything = strengths(self.spectra.envelopes, self.spectra)
-        strongest = everything.max(axis=0)
-        taken = self._shaft_and_mains(strongest)
-        # Sidebands at the cage's rate could be a cage fault, so they stay in the cage's spectrum.
-        beside = np.zeros_like(taken)
-        named: dict[str, Comb] = {}
-        twins = []
-        while True:
-            lines = self._without(taken | beside)
-            for_cage = self._without(taken) if beside.any() else lines
-            combs = {
-                component: self._fit(component, for_cage if component == "cage" else lines)
-                for component in self.orders
-                if component not in named
-            }
-            passed = [name for name, comb in combs.items() if _passes(comb, named.values())]
-            if not passed:
-                break
-            leader = combs[max(passed, key=lambda each: combs[each].level)]
-            rivals = [component for component in passed if _coincide(combs[component], leader)]
-            found = leader.order / self.speed.ratio
-            component, *others = sorted(rivals, key=lambda each: abs(self.orders[each] - found))
-            twins += others
-            named[component] = combs[component]
-            own, at_cage_rate = self._family(component, combs[component].order, strongest)
-            taken, beside = taken | own, beside | at_cage_rate
 
-        top = np.log(max(1.5, self.spectra.orders[-1] / 4))
-        anywhere = np.exp(np.arange(np.log(1.1), top, 2 * _STEP))
-        return Evidence(
-            list(named),
-            named | combs,
-            fit_comb(lines, self.spectra, anywhere, RACE, None),
-            [name for name in combs if not named and self._fit(name, everything).score >= FAULT],
-            twins,
-        )
+def weigh(spectra: Spectra, sources: Sources) -> Evidence:
+    components: dict[str, Comb] = {}
+    scores: dict[str, float] = {}
+    faults: list[str] = []
+    others, doubts, deeper = [], {}, list[Family]()
+    for family in find_families(spectra, sources):
+        comb, source = family.comb, family.source
+        if source not in sources.orders:
+            if _score(comb, DEEP) >= FAULT:
+                others.append(family)
+        elif source not in faults:
+            least = DEEP
+            if faults and not (source == "cage" and _IN_CAGE_RHYTHM & {*faults}):
+                # A fault of depth d holds about d / 2 of the power, which dilutes a further one.
+                least *= 1 - min(components[faults[0]].depth, 1) / 2
+            own = _above_strays(family, deeper, spectra)
+            if (score := _score(own, least)) < FAULT <= _score(comb, least):
+                doubts[source] = "a far stronger rhythm could cause them"
+            elif score >= FAULT and _lacks_sidebands(Family(own, source), sources):
+                doubts[source], score = "they lack the sidebands of a defect that turns", 0
+            elif score < FAULT and own.depth >= DEEP:
+                doubts[source] = "they stand too little out of the noise; record for longer"
+            if score >= FAULT:
+                faults.append(source)
+            if score >= FAULT or source not in components:
+                components[source], scores[source] = own if score >= FAULT else comb, score
+        if comb.significance >= SIGNIFICANT:
+            deeper.append(family)
+    components = {component: components[component] for component in sources.orders}
+    return _with_bursts(Evidence(spectra, sources, components, scores, faults, others, doubts))
 
-    def _without(self, taken: Array) -> Array:
-        return strengths(np.where(taken, 1, self.spectra.envelopes), self.spectra)
 
-    def _fit(self, component: str, lines: Array) -> Comb:
-        # The inner order is the number of elements less the outer one, so it moves less.
-        slip = _SLIP * (2 / 3 if component == "inner" else 1)
-        reach = slip if self.speed.found else SPEED_TOLERANCE + slip / 3
-        candidates = (
-            self.orders[component] * self.speed.ratio * np.arange(1 - reach, 1 + reach, _STEP)
-        )
-        # Sidebands lie at the rate at which the defect passes through the load zone.
-        passes = {"inner": 1, "ball": self.orders.get("cage")}.get(component)
-        spacing = passes and passes * self.speed.ratio
-        return fit_comb(lines, self.spectra, candidates, PATTERNS[component], spacing)
+def _score(comb: Comb, least_depth: float) -> float:
+    return FAULT * min(comb.depth / least_depth, comb.significance / SIGNIFICANT)
 
-    def _shaft_and_mains(self, lines: Array) -> Array:
-        spectra, speed = self.spectra, self.speed
-        shaft = self._harmonics(speed.ratio) if speed.found else np.empty(0)
-        taken = covered(shaft, spectra, drift=0.0015)
-        for harmonics in mains_orders(spectra):
-            # Magnetic forces pulse at twice the mains frequency, and the rotor modulates them.
-            pulses = harmonics[1::2]
-            if (at(lines, pulses[:6], spectra) > 3 * NOISE).sum() >= 2:
-                taken |= covered(harmonics, spectra, drift=0.001)
-                taken |= self._sidebands(pulses, speed.ratio, lines, drift=0.001)
-        return taken
 
-    def _family(self, component: str, order: float, lines: Array) -> tuple[Array, Array]:
-        """The bins that a fault accounts for, and those of its sidebands at the cage's rate."""
-        spectra, carriers = self.spectra, self._harmonics(order)
-        if component == "cage":
-            # Each outer-race harmonic is one of the cage's, and is its own only if it stands out.
-            found = at(lines, carriers, spectra)
-            level = found < 4 * np.maximum(np.roll(found, 1), np.roll(found, -1))
-            return (covered(carriers[level], spectra, drift=0.003),) * 2
-        smear = self._smear(order, lines)
-        own = covered(carriers, spectra, drift=max(0.003, smear))
-        own |= self._sidebands(carriers, self.speed.ratio, lines, drift=max(0.002, smear))
-        if component == "ball":  # It may strike one race harder than the other.
-            own |= covered(carriers - order / 2, spectra, drift=max(0.003, smear))
-        cage = self.orders.get("cage", 0) * order / self.orders[component]
-        return own, self._sidebands(carriers, cage, lines, drift=max(0.002, smear))
+def _above_strays(family: Family, deeper: list[Family], spectra: Spectra) -> Comb:
+    """The comb in those bands alone in which it cannot be a stray of the ``deeper`` families."""
+    depths = family.comb.depths
+    for each in deeper:
+        share: float | Array = _STRAYS
+        if each.source == SYNCHRONOUS:
+            # Whitening lifts quiet frequencies, where a light knock in each turn takes on the
+            # rhythm of the elements that happen to carry it.
+            share = np.where([view == WHITENED for view, _, _ in spectra.bands], 1, _STRAYS)
+        elif family.source == "cage":
+            share = float(each.source in _IN_CAGE_RHYTHM)
+        depths = depths * (depths > share * each.comb.depths)
+    return replace(family.comb, depths=depths)
 
-    def _smear(self, order: float, lines: Array) -> float:
-        """How far a changing speed spreads a comb's first line, beyond what is resolved."""
-        offsets = np.arange(-0.03, 0.03, _STEP)
-        line = at(lines, order * (1 + offsets), self.spectra)
-        reach = np.abs(offsets[line >= line.max() / 2]).max()
-        return max(0.0, 1.5 * (reach - 1 / (order * min(64, self.spectra.turns))))
 
-    def _sidebands(self, carriers: Array, spacing: float, lines: Array, *, drift: float) -> Array:
-        """Sidebands come in pairs. An unpaired line is left for another source."""
-        offsets = spacing * np.arange(1, 6)
-        pairs = carriers[:, None] + np.array([offsets, -offsets])[:, None]
-        found = at(lines, np.abs(pairs), self.spectra)
-        paired = found[::-1] > np.maximum(NOISE, found / 10)
-        return covered(pairs[paired], self.spectra, drift=drift)
+def _lacks_sidebands(family: Family, sources: Sources) -> bool:
+    """A defect that turns passes in and out of the load zone. Under a pure thrust it does not.
 
-    def _harmonics(self, order: float) -> Array:
-        return np.arange(order, self.spectra.orders[-1], order)
+    So an inner race may do without sidebands if the speed is measured. Steady knocks at a ball's
+    order are far more often a gear's or a drive's.
+    """
+    comb = family.comb
+    if family.source == "ball":
+        return "cage" in sources.orders and not (comb.has_sidebands or comb.spread)
+    return family.source == "inner" and not (comb.has_sidebands or sources.speed.found)
+
+
+def _with_bursts(evidence: Evidence) -> Evidence:
+    """Name the ball if impacts that no comb accounts for come in bursts at its order."""
+    spectra, sources = evidence.spectra, evidence.sources
+    # Bursts come and go with the cage, so its comb is no other explanation.
+    explained = {*evidence.faults, *(each.source for each in evidence.others)} - {
+        "cage",
+        SYNCHRONOUS,
+    }
+    if explained or "ball" not in sources.orders or spectra.kurtosis <= IMPULSIVE:
+        return evidence
+    bursts = find_bursts(spectra, sources.expected("ball"))
+    least = _IN_BURSTS * DEEP
+    if not bursts or bursts.depth < least or sources.error("ball", bursts.order) > PRECISION:
+        return evidence
+    depths = bursts.depth * (np.arange(len(spectra.bands)) == bursts.band)
+    comb = replace(measure(Lines(spectra), bursts.order), depths=depths)
+    return replace(
+        evidence,
+        components=evidence.components | {"ball": comb},
+        scores=evidence.scores | {"ball": FAULT * bursts.depth / least},
+        faults=["ball"],
+        in_bursts=True,
+    )

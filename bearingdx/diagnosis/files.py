@@ -1,18 +1,23 @@
 """Diagnose files one by one, so that a bad file does not stop the others."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from bearingdx.bearing.orders import Orders
-from bearingdx.diagnosis.label_free import Diagnosis, diagnose
+from bearingdx.bearing.other import Other
+from bearingdx.diagnosis.label_free import diagnose
+from bearingdx.diagnosis.result import Diagnosis
+from bearingdx.diagnosis.severity import advise
 from bearingdx.diagnosis.votes import Prediction, Predictor, cross_check
 from bearingdx.errors import InputError
-from bearingdx.readers.front import read
+from bearingdx.readers.front import read_several
 from bearingdx.readers.listing import list_files, skip_notes
+from bearingdx.signal.levels import Levels, measure_levels
 from bearingdx.signal.recording import Recording
+from bearingdx.signal.zones import machine_class
 
 
 @dataclass(frozen=True)
@@ -21,8 +26,10 @@ class Finding:
 
     file: str
     recording: Recording | None = None
+    """Of several channels, the one that decided."""
     prediction: Prediction | None = None
     diagnosis: Diagnosis | None = None
+    levels: Levels | None = None
     error: str | None = None
 
     def as_json(self) -> dict[str, Any]:
@@ -30,13 +37,23 @@ class Finding:
         line: dict[str, Any] = {"file": self.file, "verdict": "inconclusive", "faults": []}
         if self.error:
             return line | {"error": self.error}
+        found = self.diagnosis.as_json() if self.diagnosis else {}
         if not (prediction := self.prediction):
-            return line | (self.diagnosis.as_json() if self.diagnosis else {})
+            return line | found
         windows = zip(prediction.starts.tolist(), prediction.window_labels.tolist(), strict=True)
         shown = ("verdict", "faults", "label", "confidence", "agreement", "caveat", "probabilities")
         line |= {name: getattr(prediction, name) for name in shown}
-        line["windows"] = [{"start": start, "label": label} for start, label in windows]
-        return line | ({"label_free": self.diagnosis.as_json()} if self.diagnosis else {})
+        # A model knows no severity, but the envelope does where it shows a fault too.
+        severity = found.get("severity") if prediction.verdict == "fault" else None
+        other, zone = found.get("other", []), self.levels.zone if self.levels else None
+        line |= {
+            "severity": severity,
+            "action": advise(prediction.verdict, severity, [each["kind"] for each in other], zone),
+            "other": other,
+            "levels": asdict(self.levels) if self.levels else None,
+            "windows": [{"start": start, "label": label} for start, label in windows],
+        }
+        return line | ({"label_free": found} if found else {})
 
     def describe(self) -> str:
         """The same in words, without the file's name."""
@@ -50,34 +67,61 @@ class Finding:
             )
         if found := self.diagnosis:
             named = f"{' and '.join(found.faults)} " if found.faults else ""
-            words.append(f"{named}{found.verdict} ({found.reason})")
-        return self.error or "; without the model: ".join(words)
+            other = ", ".join(f"{each.kind} at {each.hz:.4g} Hz" for each in found.other)
+            words.append(
+                f"{named}{found.verdict} ({found.reason})"
+                + (f", {found.severity}" if found.severity else "")
+                + (f"; other sources: {other}" if other else "")
+            )
+        levels = self.levels
+        zone = (
+            f"; {levels.velocity_rms:.1f} mm/s, zone {levels.zone}"
+            if levels and levels.zone
+            else ""
+        )
+        return self.error or "; without the model: ".join(words) + zone
 
 
 @dataclass(frozen=True, kw_only=True)
 class Examiner:
-    """Needs a model, a bearing's orders, or both. The last three go to :func:`bearingdx.read`."""
+    """Needs a model, a bearing's orders, or both.
+
+    ``other`` and ``machine`` are those of :func:`bearingdx.diagnose`, and the last three those of
+    :func:`bearingdx.read_several`.
+    """
 
     model: Predictor | None = None
     orders: Orders | None = None
     rpm: float | None = None
-    channel: str | None = None
+    other: Other | None = None
+    machine: str | None = None
+    channel: str | Sequence[str] | None = None
     fs: float | None = None
     unit: str | None = None
 
     def examine(self, path: Path, *, rpm_is_default: bool = False) -> Finding:
         """Raises ``InputError`` for a file that cannot be used."""
-        found = read(path, channel=self.channel, fs=self.fs, unit=self.unit)
-        found = found.with_speed(self.rpm, as_default=rpm_is_default)
-        recording = replace(found, orders=self.orders)
+        channels = [
+            replace(each.with_speed(self.rpm, as_default=rpm_is_default), orders=self.orders)
+            for each in read_several(path, self.channel or (), fs=self.fs, unit=self.unit)
+        ]
+        recording, machine = channels[0], machine_class(self.machine)
+        if self.model and len(channels) > 1:
+            raise InputError(
+                f"{path}: a model takes one channel, like those that it learnt from, and "
+                f"{len(channels)} were chosen; name one, or leave the model out"
+            )
         prediction = self.model.predict(recording) if self.model else None
-        if prediction and self.orders and recording.rpm is None:
-            warnings.warn(f"{path}: states no speed, so the bearing is not used", stacklevel=2)
-            return Finding(str(path), recording, prediction)
-        diagnosis = diagnose(recording) if self.orders else None
-        if prediction and diagnosis:
+        if not self.orders or (prediction and recording.rpm is None):
+            if self.orders:
+                warnings.warn(f"{path}: states no speed, so the bearing is not used", stacklevel=2)
+            return Finding(
+                str(path), recording, prediction, None, measure_levels(channels, machine)
+            )
+        diagnosis = diagnose(channels, other=self.other, machine=machine)
+        if prediction:
             prediction = cross_check(prediction, diagnosis.faults)
-        return Finding(str(path), recording, prediction, diagnosis)
+        return Finding(str(path), diagnosis.recording, prediction, diagnosis, diagnosis.levels)
 
     def examine_all(self, paths: Iterable[Path]) -> Iterator[Finding]:
         """In a folder, ``rpm`` is only a default, and what is no recording is skipped."""

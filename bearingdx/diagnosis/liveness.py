@@ -3,12 +3,13 @@
 import numpy as np
 
 from bearingdx.signal.envelopes import Spectra
-from bearingdx.signal.lines import MAINS_HZ, at, covered, mains_orders
+from bearingdx.signal.lines import is_mains, peaks
 
-_BLOCKS, _RESONANCE_RISE = 48, 2.5
-# A recorder's stated rate can be this far off, which shifts the apparent mains frequency.
-_CLOCK_ERROR = 0.03
-_HUM_PROMINENCE, _TONE_PROMINENCE, _PULSE_PROMINENCE = 8, 25, 1000
+_BLOCKS = 48
+# Over blocks that wide, the floor of plain noise varies by far less than this factor.
+_RESONANCE_RISE = 2.5
+# Noise passes this many times its floor in one bin of 70 thousand million.
+_TONE_PROMINENCE = 25
 
 
 def has_resonance(spectra: Spectra) -> bool:
@@ -24,19 +25,7 @@ def has_resonance(spectra: Spectra) -> bool:
 
 def has_tone(spectra: Spectra) -> bool:
     """Whether there is a tone other than hum. An idle sensor may resonate, but has no tone."""
-    hum = covered(np.concatenate(mains_orders(spectra)), spectra, drift=0.003)
-    return bool((spectra.vibration[~hum & (spectra.orders > 1)] > _TONE_PROMINENCE).any())
-
-
-def is_interference(spectra: Spectra) -> bool:
-    """Whether the mains pulses so hard that its stray lines could fill any comb."""
-    pulses = 2 * np.array(MAINS_HZ) / spectra.shaft_hz
-    return bool(at(spectra.envelopes, pulses, spectra).max() > _PULSE_PROMINENCE)
-
-
-def is_hum(order: float, spectra: Spectra) -> bool:
-    """Whether a line is a low harmonic of the mains, which the signal itself also shows."""
-    bases = order / np.arange(1, 7)
-    near = np.abs(bases[:, None] * spectra.shaft_hz / MAINS_HZ - 1) < _CLOCK_ERROR
-    tones = np.outer(bases[near.any(axis=1)], [1, 2])
-    return bool((at(spectra.vibration, tones, spectra) > _HUM_PROMINENCE).any())
+    hertz = spectra.orders[peaks(spectra.vibration, _TONE_PROMINENCE)] * spectra.shaft_hz
+    # A strong line of hum has side lobes, some five lines' widths to either side.
+    hum = is_mains(hertz, 15 * spectra.resolution_hz)
+    return bool((~hum & (hertz > spectra.shaft_hz)).any())

@@ -7,11 +7,13 @@ margin over the other combs carries over to bearings that were never seen.
 import warnings
 
 import numpy as np
-from scipy.fft import ifft, rfft
+from scipy.fft import ifft
 
 from bearingdx.signal import Array
+from bearingdx.signal.combs import teeth
+from bearingdx.signal.envelopes import padded_power
 from bearingdx.signal.indicators import ratio
-from bearingdx.signal.whitening import noise_floor, remove_tones, taper
+from bearingdx.signal.whitening import noise_floor, remove_tones
 
 WIDTH = 11
 EVIDENCE = ([1, 2], [3, 4], [5, 6, 7, 8, 9, 10], [7, 8])
@@ -19,7 +21,7 @@ EVIDENCE = ([1, 2], [3, 4], [5, 6, 7, 8, 9, 10], [7, 8])
 
 # In fewer turns of the shaft, the defect orders are not resolved.
 _LEAST_TURNS = 4
-_HARMONICS = np.arange(1, 5)
+_HARMONICS = 4
 # As shares of an order: how far a comb may lie from its nominal place, and how far a rival must lie
 # from that order and from any harmonic of the shaft.
 _OWN, _APART, _SHAFT = 0.012, 0.02, 0.006
@@ -66,8 +68,7 @@ def _envelopes(spectrum: Array, n: int) -> Array:
 def _margins(envelopes: Array, cycles: Array) -> Array:
     """``(count, components, 2)``, from the envelopes and each rate in cycles per window."""
     length = envelopes.shape[-1]
-    centred = taper(envelopes - envelopes.mean(axis=-1, keepdims=True), 0.1)
-    power = np.abs(rfft(centred, 2 * length)) ** 2
+    power = padded_power(envelopes - envelopes.mean(axis=-1, keepdims=True), 2)
     lines = np.log1p(power / noise_floor(power, 2 * _FLOOR_BINS))
     lines[..., -1] = np.log(2)  # Harmonics beyond the spectrum count as noise.
 
@@ -87,7 +88,6 @@ def _margins(envelopes: Array, cycles: Array) -> Array:
 
 def _combs(lines: Array, cycles: Array) -> Array:
     """``(2, count, candidates)``: the sum over harmonics, in the best band and on average."""
-    bins = np.rint(2 * cycles[:, None] * _HARMONICS[:, None]).clip(max=lines.shape[-1] - 1)
-    pairs = zip(lines, bins.astype(int), strict=True)
-    sums = np.stack([own.take(where, axis=1).sum(axis=1) for own, where in pairs])
+    pairs = zip(lines, 2 * cycles, strict=True)
+    sums = np.stack([teeth(own, steps, _HARMONICS).sum(axis=-1) for own, steps in pairs])
     return np.stack([sums.max(axis=1), sums.mean(axis=1)])

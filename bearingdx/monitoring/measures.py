@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bearingdx.diagnosis.files import Finding
-from bearingdx.signal.indicators import kurtosis
-from bearingdx.signal.levels import velocity_rms
+
+_TRENDED_HARMONICS = 5
 
 
 def measure(finding: Finding) -> dict[str, Any]:
@@ -17,12 +17,9 @@ def measure(finding: Finding) -> dict[str, Any]:
         "reason": finding.describe(),
         "fs": recording.fs,
         "rpm": diagnosis.rpm if diagnosis else recording.rpm,
-        "unit": recording.unit,
-        "rms": float(recording.signal.std(dtype=np.float64)),  # A sensor's bias is no vibration.
-        "velocity_rms": velocity_rms(recording),
-        "kurtosis": float(kurtosis(recording.signal)),
+        **{key: line["levels"][key] for key in ("unit", "rms", "velocity_rms", "kurtosis")},
     }
     for component, evidence in diagnosis.evidence.items() if diagnosis else ():
         row[f"{component}_score"] = evidence.score
-        row[f"{component}_strength"] = float(np.mean(evidence.harmonics))
+        row[f"{component}_strength"] = float(np.mean(evidence.harmonics[:_TRENDED_HARMONICS]))
     return row

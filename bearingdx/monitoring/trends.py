@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bearingdx.bearing.geometry import COMPONENTS
-from bearingdx.diagnosis.combs import FAULT
+from bearingdx.diagnosis.evidence import FAULT
 from bearingdx.signal import Array
 from bearingdx.signal.units import unit_factor
 

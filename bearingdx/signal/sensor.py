@@ -12,6 +12,9 @@ _EXCERPT = 1 << 16
 _STRETCHES = 16
 # For a sixteenth of a recording, a running machine's level does not fall to this share.
 _DROPOUT = 0.03
+# Three gaps make a rhythm. A run counts as one if sound samples have it once in so many recordings.
+_LEAST_GAPS, _CHANCE = 3, 1e-3
+_GAP_EXCERPT = 1 << 22
 
 
 def sensor_trouble(signal: Array, windows: Array | None = None) -> str | None:
@@ -37,4 +40,32 @@ def sensor_trouble(signal: Array, windows: Array | None = None) -> str | None:
             f"the signal takes only {count} values; the machine may have stopped, or the sensor "
             "may be dead or overloaded"
         )
+    if gaps := _count_gaps(signal[:_GAP_EXCERPT]):
+        return (
+            f"samples are missing: zeros or a held value fill {gaps} gaps or more; check the "
+            "recorder and its link"
+        )
     return None
+
+
+def clipped_share(signal: Array) -> float:
+    """The share of the samples that repeat the highest or the lowest value."""
+    return (np.count_nonzero((signal == signal.max()) | (signal == signal.min())) - 2) / signal.size
+
+
+def _count_gaps(signal: Array) -> int:
+    """Runs of one value that are too long for chance, and that end with a jump.
+
+    A coarse converter also repeats values, but it leaves them by its smallest step.
+    """
+    changes = np.flatnonzero(signal[1:] != signal[:-1])
+    if changes.size in (0, signal.size - 1):
+        return 0
+    repeating = 1 - changes.size / (signal.size - 1)
+    longest = 1 + np.log(_CHANCE / signal.size) / np.log(repeating)
+    ends = changes[1:][np.diff(changes) > longest]
+    ends = ends[(signal[ends] != signal.max()) & (signal[ends] != signal.min())]
+    if ends.size < _LEAST_GAPS:
+        return 0
+    steps = np.abs(np.diff(signal.astype(np.float64)))
+    return ends.size if np.median(steps[ends]) > 2.5 * steps[changes].min() else 0

@@ -1,21 +1,33 @@
-"""Refine a stated shaft speed from the shaft's harmonics."""
+"""Measure the shaft's speed from its harmonics, and check the stated speed against them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import binary_propagation
 
+from bearingdx.signal import Array
 from bearingdx.signal.envelopes import Spectra
-from bearingdx.signal.lines import at, covered, mains_orders
+from bearingdx.signal.lines import is_mains, peaks
 from bearingdx.signal.recording import SPEED_TOLERANCE
 
+MISTAKE = 2.1
+"""The factor by which a speed or rate is commonly wrong: as with another number of poles."""
+
 _HARMONICS = np.arange(1, 7)
-# The prominence from which a line counts. Noise exceeds 8 in one bin of 3000; envelopes need more,
+# The prominence from which a line votes. Noise exceeds 8 in one bin of 3000; envelopes need more,
 # because the best of several bands is taken.
 _LINE, _ENVELOPE_LINE = 8, 12
-# The comb scores from which the shaft counts as present, and as measured.
-_SEEN, _FOUND = 1.0, 3.0
+# What a vote is worth that may not be the shaft's. An envelope's line may be a defect's sideband,
+# and a motor may turn at just the mains frequency. A defect at 3.08 orders must not pass for a
+# shaft that runs 3 % fast.
+_IN_ENVELOPE, _AT_MAINS, _AT_DEFECT = 0.3, 0.5, 0.1
+# The votes from which the shaft counts as present, and as measured: a first harmonic of 22 and of
+# 60 times the floor.
+_SEEN, _FOUND = 1.0, 2.0
+# Another speed is a rival if the lines that only it explains have this many times the votes of
+# those that only the stated one does. The second figure is the vote of a first harmonic of 700
+# times the floor. Of the public rigs, only one has stray lines that reach it.
+_RIVAL, _LIKELIER = 2, 4.5
 
 
 class Speed(NamedTuple):
@@ -23,28 +35,68 @@ class Speed(NamedTuple):
     """The shaft's speed over the stated one; 1 if it was not ``found``."""
     found: bool
     seen: bool
-    """Whether there is any line of the shaft, if too little to measure its speed by."""
+    """Whether there is a line of the shaft that the mains cannot have made."""
+    rivals: tuple[float, ...] = ()
+    """Other ratios, beyond the tolerance, that the lines fit far better; the best first."""
+    disputed: bool = False
+    """Whether the first rival's lines are too strong to be anything but a shaft's."""
+    certain: bool = False
+    """Whether the shaft's own first harmonic is that strong, and there is no rival."""
 
 
-def refine_speed(spectra: Spectra, defect_orders: Iterable[float]) -> Speed:
-    """Slide a comb over the vibration and the envelopes.
-
-    Hum never counts as the shaft. A harmonic that could be a defect's line counts for little, or a
-    fault at 3.08 orders would pass for a shaft that runs 3 % fast.
-    """
+def refine_speed(channels: Sequence[Spectra], defect_orders: Iterable[float]) -> Speed:
+    """Let each line of each channel vote for the speeds of which it is a low harmonic."""
+    places, weights, widths, hum, beat = np.concatenate(
+        [_voters(each) for each in channels], axis=1
+    )
+    ratios = (places[:, None] / _HARMONICS[:3]).ravel()
+    ratios = np.append(1, ratios[(ratios > 1 / MISTAKE) & (ratios < MISTAKE)])
+    numbers = np.rint(places / ratios[:, None]).astype(int).clip(1, _HARMONICS.size)
+    fits = np.exp(-(((places - numbers * ratios[:, None]) / widths) ** 2) / 2)
+    inside = np.abs(ratios - 1) < SPEED_TOLERANCE / (1 - SPEED_TOLERANCE)
     defects = np.outer([order for order in defect_orders if order > 1], [1, 2]).ravel()
-    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < 1.5 * SPEED_TOLERANCE).any(axis=1)
-    weights = np.where(doubtful, 0.1, 1) / _HARMONICS**0.5
-    hum = covered(np.concatenate(mains_orders(spectra)), spectra, drift=0.003)
-    lines = np.log(np.maximum(spectra.vibration / _LINE, 1))
-    lines += np.log(np.maximum(spectra.envelopes.max(axis=0) / _ENVELOPE_LINE, 1))
-    # Each line of hum is widened to the raised bins beside it.
-    hum = binary_propagation(hum, mask=hum | (lines > 0))
-    ratios = 1 + np.linspace(-SPEED_TOLERANCE, SPEED_TOLERANCE, 401)
-    scores = at(lines * ~hum, np.outer(ratios, _HARMONICS), spectra) @ weights
-    if scores.max() < _FOUND:
-        # Strong tones ripple the envelopes all over, so only the vibration can show a faint shaft.
-        faint = np.log(np.maximum(spectra.vibration / _LINE, 1)) * ~hum
-        scores = at(faint, np.outer(ratios, _HARMONICS), spectra) @ weights
-        return Speed(1.0, found=False, seen=bool(scores.max() >= _SEEN))
-    return Speed(float(np.median(ratios[scores == scores.max()])), found=True, seen=True)
+    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < SPEED_TOLERANCE * 0.75).any(axis=1)
+    votes = fits * weights / numbers / len(channels) ** 0.5
+    votes *= np.where(doubtful[numbers - 1], _AT_DEFECT, 1)
+    clean = votes @ (1 - hum)
+    totals = clean + _AT_MAINS * votes @ hum
+    best = np.where(inside, totals, -1).argmax()
+    # By weighted least squares, in which a higher harmonic tells the speed more exactly.
+    exact = votes * numbers @ places / ((votes * numbers**2).sum(axis=1) + 1e-30)
+    ours, theirs = (1 - fits) @ votes[best], votes @ ((1 - fits[best]) * (1 - hum))
+    rivals = np.flatnonzero(~inside & (theirs > np.maximum(_FOUND, _RIVAL * ours)))
+    rivals = rivals[np.argsort(-theirs[rivals])]
+    found = bool(totals[best] >= _FOUND)
+    return Speed(
+        ratio=float(exact[best]) if found else 1.0,
+        found=found,
+        seen=bool(votes[best] @ (1 - beat) >= _SEEN),
+        rivals=tuple(exact[rivals].tolist()),
+        disputed=bool((theirs[rivals] > _LIKELIER).any()),
+        certain=bool(votes[best] @ (numbers[best] == 1) > _LIKELIER and not rivals.size),
+    )
+
+
+def _voters(spectra: Spectra) -> Array:
+    """``(5, lines)``: each one's order, weight and uncertainty, and whether it could be hum.
+
+    The last row also flags the beats between harmonics of hum.
+    """
+    top = int(MISTAKE * _HARMONICS[-1] * spectra.bins_per_order)
+    envelope = (spectra.envelopes[:, :top] / spectra.noise[:, :top]).max(axis=0)
+    voters = []
+    # Magnetic forces pulse at twice the mains frequency, which is where an envelope shows them.
+    for prominence, line, worth, multiple in (
+        (spectra.vibration[:top], _LINE, 1, 1),
+        (envelope, _ENVELOPE_LINE, _IN_ENVELOPE, 2),
+    ):
+        least = 1 + (line - 1) / spectra.segments**0.5
+        bins = peaks(prominence, least)
+        left, middle, right = (np.log(prominence[bins + step] + 1e-9) for step in (-1, 0, 1))
+        shifts = (left - right) / np.minimum(2 * (left - 2 * middle + right), -1e-9)
+        places = (bins + shifts) / spectra.bins_per_order
+        widths = 0.25 / spectra.turns + 0.0005 * places
+        hum = is_mains(places * spectra.shaft_hz, spectra.resolution_hz, multiple=multiple)
+        beat = is_mains(places * spectra.shaft_hz, spectra.resolution_hz)
+        voters.append([places, worth * (middle - np.log(least)), widths, hum, beat])
+    return np.concatenate(voters, axis=1)
