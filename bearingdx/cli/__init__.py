@@ -3,6 +3,7 @@
 import atexit
 import gc
 import warnings
+from collections import Counter
 from typing import Any
 
 import click
@@ -13,6 +14,12 @@ from bearingdx.errors import InputError
 
 
 class _Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name, resilient_parsing=True), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings():
@@ -25,6 +32,18 @@ class _Commands(click.Group):
         except (InputError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
+    """Click would let the last value win, without a word."""
+    _, _, given = ctx.command.make_parser(ctx).parse_args(list(args))
+    for option, count in Counter(given).items():
+        if (
+            count > 1
+            and isinstance(option, click.Option)
+            and not (option.multiple or option.is_flag)
+        ):
+            raise click.UsageError(f"{option.opts[0]} is given {count} times; give it once", ctx)
 
 
 @click.group(

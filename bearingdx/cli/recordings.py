@@ -36,7 +36,7 @@ def inspect(file: Path, channel: str | None, fs: float | None, as_json: bool) ->
     "--report",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write an HTML page with each recording's waveform, band and envelope spectrum.",
+    help="Write an HTML page with each recording's verdict, levels, waveform and spectra.",
 )
 def diagnose(
     paths: tuple[Path, ...],
@@ -55,19 +55,26 @@ def diagnose(
     \b
     Example:
       bearingdx diagnose pump.csv --rpm 1797 --bearing 6205 --report pump.html
+      bearingdx diagnose fan.csv --rpm 1480 --bearing 6205 --channel all --other belt=0.37
       bearingdx diagnose new/ --model ws/data/train/modal/model
     """
     from bearingdx.bearing.orders import choose_orders
+    from bearingdx.bearing.other import other_orders
 
     known = choose_orders({"--bearing": bearing, "--geometry": geometry, "--orders": orders})
     if not (known or model):
         raise click.UsageError("give --bearing, --geometry or --orders, or else a --model")
+    reading["other"] = other_orders(reading["other"], "--other")
+    if reading["other"] and not known:
+        raise click.UsageError("--other needs --bearing, --geometry or --orders")
     # A slip such as `--report *.csv` must not overwrite a recording.
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"--report must name an .html file, got {report}")
 
     from bearingdx.diagnosis.files import Examiner
+    from bearingdx.signal.zones import machine_class
 
+    reading["machine"] = machine_class(reading["machine"], "--machine")
     trained, page, failed = None, None, False
     if model:
         from bearingdx.model.storage import load_model
@@ -76,7 +83,7 @@ def diagnose(
     if report:
         from bearingdx.reporting.diagnosis.page import DiagnosisPage
 
-        page = DiagnosisPage(report)
+        page = DiagnosisPage(report, bearing or geometry or orders)
     for finding in Examiner(model=trained, orders=known, **reading).examine_all(paths):
         if finding.error:
             failed = True

@@ -66,7 +66,25 @@ examiner_options = _together(
         metavar="COMPONENT=ORDER,...",
         help="Impacts per turn, such as inner=5.42,outer=3.58.",
     ),
-    channel_option,
+    click.option(
+        "--other",
+        metavar="NAME=ORDER,...",
+        multiple=True,
+        callback=lambda _, __, texts: "; ".join(texts) or None,
+        help="Known sources beside the bearing, in multiples of the speed, such as belt=0.37.",
+    ),
+    click.option(
+        "--machine",
+        metavar="CLASS",
+        help="For the velocity's zone: medium or large, and rigid or flexible, as in medium-rigid.",
+    ),
+    click.option(
+        "--channel",
+        metavar="C",
+        multiple=True,
+        callback=lambda _, __, names: names[0] if len(names) == 1 else names or None,
+        help="A channel's name, or its position from 1. Repeat it, or say all, for one verdict.",
+    ),
     fs_option,
     click.option("--unit", help="The unit of files that state none, such as g or m/s2."),
 )

@@ -15,6 +15,7 @@ from bearingdx.monitoring.monitor import Monitor, is_output
 from bearingdx.monitoring.settings import (
     EXAMPLE,
     FILE,
+    PASSED_ON,
     PointSettings,
     Settings,
     read_settings,
@@ -30,7 +31,7 @@ _DATED = re.compile(
 
 @dataclass(frozen=True)
 class Point:
-    """One channel of an asset's files. An asset without ``points`` has one, with an empty name."""
+    """One bearing in an asset's files. An asset without ``points`` has one, with an empty name."""
 
     name: str
     settings: Settings
@@ -41,7 +42,7 @@ class Point:
 
     @classmethod
     def of(cls, name: str, settings: Settings, source: Path, *, own_rpm: bool) -> Self:
-        recipe = settings.model_dump(include={"rpm", "fs", "channel", "unit"}, exclude_none=True)
+        recipe = settings.model_dump(include=PASSED_ON, exclude_none=True)
         if orders := settings.defect_orders():
             recipe["orders"] = {component: round(order, 5) for component, order in orders.items()}
         if settings.model:

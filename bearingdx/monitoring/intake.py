@@ -15,6 +15,7 @@ from bearingdx.errors import InputError
 from bearingdx.files import FileCache, FileSnapshot, hash_file
 from bearingdx.monitoring.assets import Asset, Point
 from bearingdx.monitoring.history import History
+from bearingdx.monitoring.settings import PASSED_ON
 from bearingdx.monitoring.times import time_of
 from bearingdx.progress import progress
 from bearingdx.readers.listing import skip_notes
@@ -175,7 +176,7 @@ class Intake:
         examiner = Examiner(
             model=self.load_model(settings.model) if settings.model else None,
             orders=settings.defect_orders(),
-            **settings.model_dump(include={"rpm", "channel", "fs", "unit"}),
+            **settings.model_dump(include=PASSED_ON),
         )
         try:
             finding = examiner.examine(file.path, rpm_is_default=bool(point.fallback))

@@ -8,11 +8,15 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, field_validator
 
 from bearingdx.bearing.orders import Orders, choose_orders
+from bearingdx.bearing.other import other_orders
 from bearingdx.errors import InputError
 from bearingdx.options import Section, check_section, filled
 from bearingdx.params.file import read_yaml
+from bearingdx.signal.zones import machine_class
 
 FILE = "asset.yaml"
+PASSED_ON = {"rpm", "fs", "channel", "unit", "other", "machine"}
+"""The keys that a diagnosis takes as they are."""
 EXAMPLE = """
     rpm: 1480        # the shaft's speed, unless the files state it
     bearing: 6205    # or geometry: 9, 7.94, 39.04, 0  or orders: inner=5.42, outer=3.58
@@ -26,7 +30,7 @@ Text = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class PointSettings(Section):
-    """How to diagnose one channel."""
+    """How to diagnose one bearing."""
 
     # The lower limits catch 1.480 rpm and 25.600 Hz, whose points were meant to group digits.
     rpm: float | None = Field(None, ge=10, le=1e6)
@@ -34,16 +38,23 @@ class PointSettings(Section):
     bearing: Text | None = None
     geometry: Text | None = None
     orders: Text | None = None
-    channel: Text | None = None
+    other: Text | None = None
+    machine: str | None = None
+    channel: Text | tuple[Text, ...] | None = None
     unit: str | None = None
     model: Path | None = None
 
-    @field_validator(*_BEARING, mode="before")
+    @field_validator(*_BEARING, "other", mode="before")
     @classmethod
     def _as_typed_in_an_option(cls, value: Any) -> Any:
         if isinstance(value, Mapping):
             return "; ".join(f"{key}={each}" for key, each in value.items())
         return "; ".join(map(str, value)) if isinstance(value, list) else value
+
+    def check(self, where: str) -> None:
+        self.defect_orders(where)
+        other_orders(self.other, f"{where}other")
+        machine_class(self.machine, f"{where}machine")
 
     def defect_orders(self, where: str = "") -> Orders | None:
         return choose_orders({f"{where}{key}": getattr(self, key) for key in _BEARING})
@@ -93,10 +104,10 @@ def read_settings(path: Path) -> Settings:
 
 def check_settings(values: Mapping[str, Any], where: str, folder: Path) -> Settings:
     settings = check_section(Settings, values, where).anchored(folder)
-    settings.defect_orders(f"{where}: ")
+    settings.check(f"{where}: ")
     if not settings.points:
         return settings
     for name, point in settings.points.items():
-        point.defect_orders(f"{where}: points.{name}.")
+        point.check(f"{where}: points.{name}.")
     points = {name: point.anchored(folder) for name, point in settings.points.items()}
     return settings.model_copy(update={"points": points})
