@@ -61,3 +61,8 @@ def thin(x: Array, curves: Array, *, points: int = 1600) -> tuple[Array, Array]:
     edges = np.linspace(0, x.size, points // 2, endpoint=False).astype(int)
     extremes = [pick.reduceat(curves, edges, axis=1) for pick in (np.minimum, np.maximum)]
     return x[edges].repeat(2), np.stack(extremes, axis=-1).reshape(len(curves), -1)
+
+
+def plain_text(text: str) -> str:
+    """Matplotlib would read what stands between two dollar signs as a formula."""
+    return text.replace("$", r"\$")

@@ -1,6 +1,7 @@
 """Open every kind of page in a real Chromium. To add one, list in ``PAGES`` what writes it."""
 
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bearingdx.bearing.orders import defect_orders
-from bearingdx.diagnosis.files import Finding
+from bearingdx.diagnosis.files import Examiner, Finding
 from bearingdx.diagnosis.label_free import diagnose
 from bearingdx.reporting.diagnosis.page import DiagnosisPage
 from bearingdx.reporting.fleet import report_fleet
 from bearingdx.reporting.study import figures as study_figures
 from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal.recording import Recording
+from tests.machines import ORDERS, machine
 from tests.monitoring.inboxes import Site
 from tests.reporting.awkward import AWKWARD, FS, SCRIPT
 
@@ -40,8 +42,9 @@ def study(request, path):
 def diagnosis(request, path):
     signal = np.random.default_rng(0).normal(size=2 * FS)
     recording = Recording(signal, FS, rpm=1797, unit=SCRIPT, orders=defect_orders("6205", "test"))
-    page = DiagnosisPage(path)
-    page.add(Finding(AWKWARD[3], recording, diagnosis=diagnose(recording)))
+    page = DiagnosisPage(path, SCRIPT)
+    found = diagnose(replace(recording, channel=SCRIPT))
+    page.add(Finding(AWKWARD[3], recording, diagnosis=found, levels=found.levels))
     for label in AWKWARD:
         page.add(Finding(label, error=f"{label}: cannot be read"))
     page.write()
@@ -103,6 +106,26 @@ def test_a_page_is_silent_offline_fits_every_width_and_shows_labels_as_text(
     assert tab.evaluate(f"{targets}.length") == 0
     widths = [overflow(tab, PHONE), overflow(tab, DESKTOP), overflow(tab, PAPER, "print")]
     assert (widths, events) == ([0, 0, 0], [])
+    tab.close()
+
+
+def test_a_diagnosis_is_whole_on_a_phone_and_has_a_sheet_of_its_own(browser, tmp_path):
+    page = DiagnosisPage(tmp_path / "page.html", "12,8,52")
+    for name, parts in {"2026-03-04_10-30.npy": ["inner"], "sound.npy": []}.items():
+        np.save(tmp_path / name, machine(*parts).signal)
+        examiner = Examiner(orders=ORDERS, rpm=1480, fs=16_000, unit="g", machine="large-rigid")
+        page.add(examiner.examine(tmp_path / name))
+    page.write()
+    tab, _ = visit(browser, tmp_path / "page.html")
+    text = tab.inner_text("section >> nth=0")
+    facts = ["12,8,52", "1480 rpm", "2026-03-04 10:30", "zone D", "severe", "Replace", "Kurtosis"]
+    assert [fact for fact in facts if fact not in text] == []
+    overflow(tab, 390)
+    edges = tab.evaluate("[...document.images].map(each => each.getBoundingClientRect().right)")
+    assert (sum(edge > 300 for edge in edges) >= 10, max(edges) <= 390) == (True, True)
+    tab.emulate_media(media="print")
+    assert all("sound.npy" in each for each in tab.locator("figcaption").all_inner_texts()[-5:])
+    assert len(re.findall(rb"/Type\s*/Page\b", tab.pdf(format="A4"))) == 3
     tab.close()
 
 
