@@ -49,7 +49,7 @@ def test_the_report_draws_each_file_and_keeps_its_name_as_text(folder, tmp_path_
     result = invoke(folder, *GIVEN, *GEOMETRY, "--report", page)
     assert (result.exit_code, "a.npy: outer fault" in result.stdout) == (0, True)
     text = page.read_text()
-    assert (text.count("<img"), "b&lt;i&gt;.npy" in text, "b<i>" in text) == (2, True, False)
+    assert (text.count("<figure"), "b&lt;i&gt;.npy" in text, "b<i>" in text) == (10, True, False)
 
 
 @pytest.mark.parametrize(
