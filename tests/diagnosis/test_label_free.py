@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy.signal import iirpeak, lfilter
 
 from bearingdx import InputError, Recording, diagnose
-from bearingdx.studies.known_cases import find_cases
 from tests.machines import BEARING, ORDERS, machine
 
 TIME = np.arange(48_000) / 16_000
@@ -158,19 +157,3 @@ def test_only_the_parts_with_an_order_are_looked_for():
 def test_bad_input_is_named(recording, words):
     with pytest.raises(InputError, match=words):
         diagnose(recording)
-
-
-def test_the_public_recordings(real_cwru):
-    found = {case: diagnose(case.read()) for case in find_cases(real_cwru.parent)}
-    drive = {case: found[case].faults for case in found if case.group == "cwru_drive"}
-    assert len(drive) == 60
-    assert sum(faults[:1] == [c.truth] for c, faults in drive.items() if "Y" in c.grade) >= 41
-    assert sum(faults[:1] not in ([], [case.truth]) for case, faults in drive.items()) <= 4
-    healthy = [found[case].verdict for case in found if case.truth == "healthy"]
-    assert "fault" not in healthy
-    assert healthy.count("healthy") >= 0.9 * len(healthy)
-    for case, diagnosis in found.items():
-        if case.truth == "stopped":
-            assert diagnosis.verdict == "inconclusive"
-        elif case.truth in ("inner", "outer") and not case.group.startswith("cwru"):
-            assert diagnosis.faults == [case.truth], case

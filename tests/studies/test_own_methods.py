@@ -22,7 +22,8 @@ def test_label_free_without_recordings_is_simulated_and_says_so(tmp_path):
         draft_params("demo", None)[0].replace("workers: null", "workers: 1")
     )
     assert "Simulated signals" in StudyRunner("label-free", tmp_path, None, "quick").complete()
-    ((key, table),) = metrics(tmp_path, "label-free")["tables"].items()
+    (key, table), (_, knocks) = metrics(tmp_path, "label-free")["tables"].items()
+    assert knocks["rows"]["All"]["named"] == 0 < knocks["rows"]["All"]["baseline_named"]
     assert (key, table["rows"]["noise"]["inconclusive"], table["rows"]["outer"]["exactly"]) == (
         "simulated",
         20,
