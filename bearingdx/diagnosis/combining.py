@@ -122,8 +122,9 @@ def _describe(component: str, reading: Reading, evidence: Evidence) -> Component
         significance=round(comb.significance, 1),
         expected_hz=round(sources.expected(component) * sources.shaft_hz, 3),
         found_hz=round(comb.order * sources.shaft_hz, 3),
-        harmonics=[round(float(each), 1) for each in comb.significances[comb.band]],
-        sidebands=[round(float(each), 1) for each in comb.sidebands[comb.band]],
+        # The deepest band changes from one recording to the next, which would make a trend jump.
+        harmonics=[round(float(each), 1) for each in comb.significances.max(axis=0)],
+        sidebands=[round(float(each), 1) for each in comb.sidebands.max(axis=0)],
         band_hz=(round(low), round(high)),
         view=view,
         channel=reading.recording.channel,

@@ -19,7 +19,7 @@ class ComponentEvidence:
     expected_hz: float
     found_hz: float
     harmonics: list[float]
-    """How far each stands above the local noise floor, in standard deviations of that floor."""
+    """How far each stands above the noise in its clearest band, in standard deviations."""
     sidebands: list[float]
     band_hz: tuple[int, int]
     view: str
