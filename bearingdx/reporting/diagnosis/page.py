@@ -90,6 +90,7 @@ def _show(finding: Finding, recording: Recording) -> dict[str, Any]:
         if diagnosis
     ]
     return {
+        "name": Path(finding.file).name,
         "diagnosis": diagnosis and diagnosis.as_json(),
         "orders": recording.orders,
         "rpm": rpm,
