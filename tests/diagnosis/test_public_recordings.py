@@ -1,5 +1,6 @@
 """The verdicts on each public rig."""
 
+from functools import cache
 from itertools import groupby
 
 import pytest
@@ -13,8 +14,13 @@ def cases(real_cwru):
     return find_cases(real_cwru.parent)
 
 
+@cache
+def diagnosis_of(case):
+    return diagnose(case.read())
+
+
 def diagnosed(cases, group):
-    return {case: diagnose(case.read()) for case in cases if case.group.startswith(group)}
+    return {case: diagnosis_of(case) for case in cases if case.group.startswith(group)}
 
 
 def right_first(found, wanted=lambda case: True):
@@ -67,3 +73,9 @@ def test_ims_is_sound_then_ever_worse_and_at_last_stopped(cases):
         state for state, _ in groupby(each.severity or each.verdict for each in life.values())
     ]
     assert states == ["healthy", "slight", "moderate", "severe", "inconclusive"]
+
+
+def test_nine_in_ten_sound_recordings_are_healthy(cases):
+    found = diagnosed(cases, ("cwru", "xjtu_sy", "hit_sm", "adi"))
+    sound = sound_verdicts(found)
+    assert (len(sound), sound.count("healthy") >= 0.9 * len(sound)) == (51, True)
