@@ -59,10 +59,11 @@ def combine(readings: Sequence[Reading], rpm: float, machine: str | None) -> Dia
     speed = examined[0][1].sources.speed if examined else None
     measured = speed.ratio if speed and speed.found and not speed.disputed else None
     on_one = len(readings) > 1 and any(each.reason != leader.reason for each in readings)
+    name = str(leader.recording.channel).removeprefix("channel ")
     return Diagnosis(
         verdict=leader.verdict,
         faults=list(named),
-        reason=f"channel {leader.recording.channel}: " * on_one + leader.reason,
+        reason=f"channel {name}: " * on_one + leader.reason,
         rpm=round(rpm * measured, 2) if measured else rpm,
         levels=levels,
         action=advise(leader.verdict, severity, [each.kind for each in other], levels.zone),
@@ -153,8 +154,8 @@ def _other_rhythms(
     families = [(family, *pair) for pair in examined for family in pair[1].others]
     for family, reading, evidence in sorted(families, key=lambda each: -each[0].comb.depth):
         order = family.comb.order / sources.speed.ratio
-        # A fault's impacts wax and wane once a turn, which is no source of its own.
-        if faulty and family.source == SYNCHRONOUS and order < 2.5:
+        # A fault's impacts wax and wane once or twice a turn, which is no source of its own.
+        if faulty and family.source == SYNCHRONOUS and round(order) <= 2:
             continue
         same = (each for each in rhythms if abs(each.order / order - 1) < _SAME_RHYTHM)
         listed = family.source in sources.declared and family.source in (e.kind for e in rhythms)

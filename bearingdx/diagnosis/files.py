@@ -130,7 +130,7 @@ class Examiner:
             try:
                 for file in list_files(path) if path.is_dir() else [path]:
                     try:
-                        yield self.examine(file, rpm_is_default=file != path)
+                        yield self._warn_of_zone(self.examine(file, rpm_is_default=file != path))
                     except InputError as error:
                         if file != path and skip_notes(file, error):
                             continue
@@ -140,3 +140,12 @@ class Examiner:
                     raise InputError(f"{path}: holds no recording")
             except InputError as error:
                 yield Finding(str(path), error=str(error))
+
+    def _warn_of_zone(self, finding: Finding) -> Finding:
+        if self.machine and finding.levels and not finding.levels.zone:
+            warnings.warn(
+                f"{finding.file}: has no zone, since its velocity needs a unit of motion (--unit), "
+                "a rate of 2 kHz and enough length",
+                stacklevel=2,
+            )
+        return finding

@@ -16,7 +16,7 @@ from bearingdx.diagnosis.verdict import LEAST_TURNS, judge, obstacle, shows_runn
 from bearingdx.errors import InputError
 from bearingdx.signal.combs import LEAST_HARMONICS
 from bearingdx.signal.envelopes import demodulate
-from bearingdx.signal.recording import Recording, check_recording
+from bearingdx.signal.recording import SPEED_TOLERANCE, Recording, check_recording
 from bearingdx.signal.speed import MISTAKE, refine_speed
 from bearingdx.signal.zones import machine_class
 
@@ -79,7 +79,9 @@ def _settle(
     given: dict[str, Any] = {
         key: value for key, value in (("orders", bearing), ("rpm", rpm)) if value is not None
     }
-    recordings = recording if isinstance(recording, list | tuple) and recording else [recording]
+    recordings = recording if isinstance(recording, list | tuple) else [recording]
+    if not recordings:
+        raise InputError("expected at least one Recording(signal, fs), got none")
     channels: list[Recording] = []
     for number, each in enumerate(recordings, start=1):
         check_recording(each)
@@ -113,7 +115,8 @@ class _Examiner:
         if not channels:
             return []
         hertz = self.rpm / 60
-        top = LEAST_HARMONICS * max(_LEAST_TOP_ORDER, 1.04 * MISTAKE * max(self.orders.values()))
+        highest = (1 + SPEED_TOLERANCE) * MISTAKE * max(self.orders.values())
+        top = LEAST_HARMONICS * max(_LEAST_TOP_ORDER, highest)
         spectra = [
             demodulate(each.signal, each.fs, hertz, top_order=top, choose_bands=choose_bands)
             for each in channels

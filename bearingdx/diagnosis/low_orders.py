@@ -38,10 +38,11 @@ def low_order_fault(
         return None
     # A Hann window's line is four bins wide.
     reach = np.minimum(2 * hertz[0] + 0.005 * shaft_hz * _ORDERS, shaft_hz / 4)
-    lines = (np.abs(hertz[:, None] - shaft_hz * _ORDERS) <= reach).T @ squares
-    _, once, _, twice, *_ = lines
-    if is_mains(2 * shaft_hz, hertz[0], multiple=2):
-        twice = 0  # A motor hums there.
+    near = (np.abs(hertz[:, None] - shaft_hz * _ORDERS) <= reach).T
+    _, once, _, twice, *_ = lines = near @ squares
+    # A motor hums at twice the speed, or close to it, and so does a bad cable.
+    if twice and is_mains(near[3] @ (squares * hertz) / twice, hertz[0]):
+        twice = 0
     further = np.count_nonzero(np.delete(lines, [1, 3]) > _RATTLE_POWER * lines.max())
     if further >= _RATTLE_LINES:
         kind, order, power = LOOSENESS, 0.5 if lines[0] > _RATTLE_POWER * once else 1, lines.sum()

@@ -11,6 +11,7 @@ from bearingdx.signal.combs import Comb, teeth
 from bearingdx.signal.envelopes import PADDING, Spectra
 
 SEVERITIES = ("slight", "moderate", "severe")
+# In the second IMS test, the depth takes half a day to double from where it is first named.
 _MODERATE_DEPTH = 2 * DEEP
 # These two divide the last 14 hours of the second IMS test from the days before, in which the depth
 # in the lowest band stays under 0.3. Prominence grows with the turns, so it is stated for 32.
@@ -42,11 +43,12 @@ def grade(comb: Comb, spectra: Spectra, zone: str | None) -> str:
 
 def advise(verdict: str, severity: str | None, kinds: list[str], zone: str | None) -> str:
     """The next step in plain words. ``kinds`` are those of the other sources."""
-    steps = [_ACTIONS[severity or verdict]]
+    steps = []
     if faults := [kind for kind in ("unbalance", "misalignment", "looseness") if kind in kinds]:
         steps.append(f"Check the machine for {' and '.join(faults)}.")
     if zone == "C":
         steps.append("Its vibration is too high for long running.")
     elif zone == "D":
         steps.append("Its vibration is high enough to do damage; find the cause now.")
-    return " ".join(steps)
+    bearing = "The bearing needs no work." if steps and verdict == "healthy" else None
+    return " ".join([bearing or _ACTIONS[severity or verdict], *steps])

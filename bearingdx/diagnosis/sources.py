@@ -20,6 +20,8 @@ _DECLARED = 0.01
 _SAME_ORDER = 0.015
 # No race or rolling element of any bearing strikes less often in a turn.
 _LOWEST_DEFECT = 1.5
+# And no cage turns faster than this, even with the outer race turning.
+_FASTEST_CAGE = 0.6
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Sources:
             if own > 1 and abs(own - round(2 * own) / 2) < self.precision(order):
                 return SYNCHRONOUS
         # Magnetic forces pulse at twice the mains frequency. An idle sensor picks up plain hum.
-        multiple = 2 if self.speed.seen else 1
+        multiple = 2 if self.speed.seen or self.speed.found else 1
         hertz, resolution = order * self.shaft_hz, self.shaft_hz / self.turns
         return MAINS if is_mains(hertz, resolution, multiple=multiple) else None
 
@@ -93,4 +95,8 @@ class Sources:
     def could_be_a_defect(self, order: float) -> bool:
         """Whether it could be, if the user had mistaken the speed, the rate or the bearing."""
         near = (1 / MISTAKE < order / each < MISTAKE for each in self.orders.values())
-        return order > _LOWEST_DEFECT or any(near) or ("cage" not in self.orders and order < 0.6)
+        return (
+            order > _LOWEST_DEFECT
+            or any(near)
+            or ("cage" not in self.orders and order < _FASTEST_CAGE)
+        )

@@ -8,6 +8,7 @@ from bearingdx.bearing.orders import Orders
 from bearingdx.diagnosis.evidence import IMPULSIVE, Evidence, weigh
 from bearingdx.diagnosis.liveness import has_resonance, has_tone
 from bearingdx.diagnosis.sources import LOOSENESS, MAINS, SYNCHRONOUS, UNKNOWN
+from bearingdx.signal.envelopes import LOWEST_CARRIER
 from bearingdx.signal.lines import is_mains
 from bearingdx.signal.recording import Recording, is_slower
 from bearingdx.signal.sensor import clipped_share, sensor_trouble
@@ -18,6 +19,8 @@ from bearingdx.signal.units import unit_factor
 LEAST_TURNS = 20
 # The spectrum must hold this many harmonics of the highest order.
 _LEAST_HARMONICS = 4
+# Even if only the cage is looked for: the shaft's own harmonics must fit too.
+_LEAST_ORDER = 2.5
 # Impacts excite resonances of a few kHz. To call a bearing healthy, a recording needs this rate,
 # or, on a slow machine, this many samples a turn.
 _RINGING_FS, _RINGING_ORDERS = 5000, 200
@@ -32,7 +35,7 @@ def obstacle(recording: Recording, orders: Orders, rpm: float) -> str | None:
     if not rpm:
         return "the machine is stopped"
     seconds = 60 * LEAST_TURNS / rpm
-    least_fs = 2 * _LEAST_HARMONICS * max(2.5, *orders.values()) * rpm / 60
+    least_fs = 2 * _LEAST_HARMONICS * max(_LEAST_ORDER, *orders.values()) * rpm / 60
     if (lasts := recording.signal.size / recording.fs) < seconds:
         return (
             f"it lasts {lasts:.3g} s, too short to resolve the defect orders; at {rpm:g} rpm that "
@@ -142,7 +145,10 @@ def _blindness(recording: Recording, evidence: Evidence, *, runs: bool) -> str |
             "there is no line of the shaft, nor any tone but the mains'; the machine may have "
             "stopped, or the sensor may be dead"
         )
-    if is_slower(recording.fs, least := min(_RINGING_FS, _RINGING_ORDERS * shaft_hz)):
+    # The band that is demodulated must also be as wide as the harmonics that its envelope holds.
+    wide = 2 * (LOWEST_CARRIER + _LEAST_HARMONICS * max(evidence.sources.orders.values()))
+    least = max(wide * shaft_hz, min(_RINGING_FS, _RINGING_ORDERS * shaft_hz))
+    if is_slower(recording.fs, least):
         return f"no sign of a defect, but below {least:.0f} Hz a recording misses most impacts"
     return None
 

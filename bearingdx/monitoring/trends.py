@@ -56,7 +56,7 @@ def trends_of(rows: pd.DataFrame) -> list[Trend]:
         trend("Velocity RMS (mm/s)", {"": rows.velocity_rms}),
         trend("Kurtosis (3 for noise)", {"": rows["kurtosis"]}),
         trend("Evidence (score)", {each: rows[f"{each}_score"] for each in COMPONENTS}, FAULT),
-        trend("Harmonics (times the noise)", {c: rows[f"{c}_strength"] for c in COMPONENTS}),
+        trend("Harmonics (significance)", {c: rows[f"{c}_strength"] for c in COMPONENTS}),
         trend("Model's confidence in a fault (%)", {"": _fault_confidence(rows)}),
     ]
     return [each for each in trends if each.curves]

@@ -28,7 +28,7 @@ _BATCH = 4
 # The share of a segment that is faded in and out. A strong tone that is cut off leaves an impact.
 _FADE = 0.04
 # Below this order lie the shaft's strongest harmonics, which would only beat, and no resonance.
-_LOWEST_CARRIER = 8.5
+LOWEST_CARRIER = 8.5
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,12 @@ def demodulate(
     shaft_hz: float,
     *,
     top_order: float,
-    choose_bands: Callable[[Array, int, int], list[tuple[int, int]]],
+    choose_bands: Callable[[Array, float, int, int], list[tuple[int, int]]],
 ) -> Spectra:
     """Take ``(n,)`` samples to their envelope spectra up to ``top_order``, in any unit or gain.
 
-    ``choose_bands`` gets the first segment without its tones, the number of bins in its spectrum,
-    and the least in a band.
+    ``choose_bands`` gets the first segment without its tones, its rate, the number of bins in its
+    spectrum, and the least in a band.
     """
     count = int(np.ceil(signal.size / fs * shaft_hz / _MOST_TURNS))
     n = prev_fast_len(signal.size // count, real=True)
@@ -92,11 +92,11 @@ def demodulate(
         power = np.abs(spectra) ** 2
         floor = noise_floor(power, max(32, 2 * turns))
         capped = cap_tones(spectra, power / floor)
-        capped[:, : int(_LOWEST_CARRIER * turns)] = 0
+        capped[:, : int(LOWEST_CARRIER * turns)] = 0
         remainders = irfft(capped, n)[:, int(_FADE * n) : -int(_FADE * n)]
         if not bands:
             # So wide a band holds a defect's first harmonics even at twice the stated speed.
-            bands = choose_bands(remainders[0], n // 2, min(int(0.7 * top), n // 2))
+            bands = choose_bands(remainders[0], fs, n // 2, min(int(0.7 * top), n // 2))
             envelopes = np.zeros((len(VIEWS), len(bands), vibration.size), np.float32)
         peakedness = max(peakedness, float(kurtosis(remainders).max()))
         views = np.stack([capped, capped / np.sqrt(floor)], axis=1)

@@ -39,11 +39,12 @@ class Levels:
 def measure_levels(channels: Sequence[Recording], machine: str | None = None) -> Levels:
     """The highest of each over the channels, as the standard asks; in the first one's unit."""
     levels = [_levels_of(each, machine) for each in channels]
-    alike = [each for each in levels if each.unit == levels[0].unit]
+    # A channel that measures another quantity has no factor, and does not count.
+    factors = [unit_factor(each.unit or "", levels[0].unit or "") or 0 for each in levels]
     return replace(
         max(levels, key=lambda each: each.velocity_rms or 0),
-        rms=max(each.rms for each in alike),
-        peak=max(each.peak for each in alike),
+        rms=max(each.rms * factor for each, factor in zip(levels, factors, strict=True)),
+        peak=max(each.peak * factor for each, factor in zip(levels, factors, strict=True)),
         kurtosis=max(each.kurtosis for each in levels),
         unit=levels[0].unit,
     )

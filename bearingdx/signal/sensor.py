@@ -54,18 +54,19 @@ def clipped_share(signal: Array) -> float:
 
 
 def _count_gaps(signal: Array) -> int:
-    """Runs of one value that are too long for chance, and that end with a jump.
+    """Runs of one value that are too long for chance, and that start and end with a jump.
 
-    A coarse converter also repeats values, but it leaves them by its smallest step.
+    A coarse converter also repeats values, but it reaches them by a step or two.
     """
     changes = np.flatnonzero(signal[1:] != signal[:-1])
     if changes.size in (0, signal.size - 1):
         return 0
     repeating = 1 - changes.size / (signal.size - 1)
     longest = 1 + np.log(_CHANCE / signal.size) / np.log(repeating)
-    ends = changes[1:][np.diff(changes) > longest]
-    ends = ends[(signal[ends] != signal.max()) & (signal[ends] != signal.min())]
-    if ends.size < _LEAST_GAPS:
+    runs = np.flatnonzero(np.diff(changes) > longest)
+    runs = runs[~np.isin(signal[changes[runs + 1]], [signal.min(), signal.max()])]
+    if runs.size < _LEAST_GAPS:
         return 0
     steps = np.abs(np.diff(signal.astype(np.float64)))
-    return ends.size if np.median(steps[ends]) > 2.5 * steps[changes].min() else 0
+    jumps = np.minimum(steps[changes[runs]], steps[changes[runs + 1]])
+    return runs.size if np.median(jumps) > 2.5 * steps[changes].min() else 0
