@@ -110,7 +110,7 @@ def _describe(component: str, reading: Reading, evidence: Evidence) -> Component
     if component in reading.faults:
         note = "bursts, summed over broad humps" if evidence.in_bursts else "deep and clear lines"
     elif component in evidence.doubts:
-        note = f"deep lines, but {evidence.doubts[component]}"
+        note = f"its lines fit, but {evidence.doubts[component]}"
     elif evidence.scores[component] >= FAULT:
         note = "deep lines, but the speed or their source is in doubt"
     elif not comb.depth or comb.significance < SIGNIFICANT:

@@ -25,6 +25,9 @@ IMPULSIVE = 8.0
 _STRAYS = 0.45
 # Humps gather more noise than lines do, so bursts need this many times the depth.
 _IN_BURSTS = 2
+# An impact rings for as long at any speed, so its depth falls with the speed. DEEP was set on
+# shafts of this speed and more.
+_SLOWEST_HZ = 10
 # Unequal elements strike these unequally, which shows as the cage's comb. A belt is as uneven.
 _IN_CAGE_RHYTHM = {"outer", "ball", UNKNOWN}
 
@@ -42,7 +45,7 @@ class Evidence:
     others: list[Family]
     """The deep rhythms of every other source."""
     doubts: dict[str, str]
-    """Why each component is not named whose comb is deep enough."""
+    """Why a component is not named although its comb could be a fault's."""
     in_bursts: bool = False
 
 
@@ -68,6 +71,8 @@ def weigh(spectra: Spectra, sources: Sources) -> Evidence:
                 doubts[source], score = "they lack the sidebands of a defect that turns", 0
             elif score < FAULT and own.depth >= DEEP:
                 doubts[source] = "they stand too little out of the noise; record for longer"
+            elif score < FAULT and (cause := _diluted(comb, others, sources)):
+                doubts[source] = cause
             if score >= FAULT:
                 faults.append(source)
             if score >= FAULT or source not in components:
@@ -97,6 +102,19 @@ def _above_strays(family: Family, deeper: list[Family], spectra: Spectra) -> Com
     return replace(family.comb, depths=depths)
 
 
+def _diluted(comb: Comb, others: list[Family], sources: Sources) -> str | None:
+    """Why a clear comb may be shallow though its defect is large, if it may."""
+    if comb.significance < SIGNIFICANT:
+        return None
+    taken = max((each.comb.depths[comb.band] / 2 for each in others), default=0)
+    if comb.depth >= DEEP * (1 - taken):
+        return "a stronger source in their band hides their size"
+    sharp = comb.significances[comb.band].min() >= SIGNIFICANT
+    if sharp and comb.depth >= DEEP * sources.shaft_hz / _SLOWEST_HZ:
+        return "on so slow a shaft even hard impacts hold little of the power"
+    return None
+
+
 def _lacks_sidebands(family: Family, sources: Sources) -> bool:
     """A defect that turns passes in and out of the load zone. Under a pure thrust it does not.
 
@@ -106,7 +124,8 @@ def _lacks_sidebands(family: Family, sources: Sources) -> bool:
     comb = family.comb
     if family.source == "ball":
         return "cage" in sources.orders and not (comb.has_sidebands or comb.spread)
-    return family.source == "inner" and not (comb.has_sidebands or sources.speed.found)
+    measured = sources.speed.found and not sources.speed.lacks_first
+    return family.source == "inner" and not (comb.has_sidebands or measured)
 
 
 def _with_bursts(evidence: Evidence) -> Evidence:

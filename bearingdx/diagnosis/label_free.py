@@ -60,8 +60,9 @@ def diagnose(
     channels, orders, rpm = _settle(recording, bearing, rpm)
     examiner, machine = _Examiner(orders, other_orders(other), rpm), machine_class(machine)
     obstacles = [obstacle(channel, orders, rpm) for channel in channels]
-    found = examiner.weigh([each for each, why in zip(channels, obstacles, strict=True) if not why])
-    runs, evidences, readings = any(map(shows_running, found)), iter(found), []
+    usable = [each for each, why in zip(channels, obstacles, strict=True) if not why]
+    found = examiner.weigh(usable)
+    runs, evidences, readings = any(map(shows_running, usable, found)), iter(found), []
     for channel, why in zip(channels, obstacles, strict=True):
         if why:
             readings.append(Reading(channel, "inconclusive", why))

@@ -85,13 +85,19 @@ def judge(
     )
 
 
-def shows_running(evidence: Evidence) -> bool:
+def shows_running(recording: Recording, evidence: Evidence) -> bool:
     """Whether there is a line of the shaft, a rhythm that is not hum, or a ringing housing."""
     spectra = evidence.spectra
     rhythms = [each.comb.order * spectra.shaft_hz for each in evidence.others]
     if evidence.sources.speed.seen or not is_mains(rhythms, spectra.resolution_hz).all():
         return True
-    return has_resonance(spectra) and has_tone(spectra)
+    # A shaft at the frequency of the mains leaves only lines that could be hum.
+    shakes = evidence.sources.speed.found and _is_loud(recording)
+    return has_resonance(spectra) and (shakes or has_tone(spectra))
+
+
+def _is_loud(recording: Recording) -> bool:
+    return bool(recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > _IDLE_G)
 
 
 def _rival_speed(evidence: Evidence) -> float | None:
@@ -105,7 +111,9 @@ def _rival_speed(evidence: Evidence) -> float | None:
     # Looseness has lines at a fraction of the speed. A defect at that speed would be unexplained.
     if speed.disputed and not faults and all(each.source != LOOSENESS for each in evidence.others):
         return speed.rivals[0]
-    rivals = [replace(evidence.sources, speed=Speed(each, True, True)) for each in speed.rivals]
+    # A shaft's strongest line is often its second harmonic.
+    ratios = [*speed.rivals, *[speed.rivals[0] / 2] * speed.disputed]
+    rivals = [replace(evidence.sources, speed=Speed(each, True, True)) for each in ratios]
     for rival, component in product(rivals, faults[:1]):
         if rival.component_at(evidence.components[component].order) not in (None, component):
             return rival.speed.ratio
@@ -128,15 +136,19 @@ def _describe_faults(evidence: Evidence) -> str:
 
 def _blindness(recording: Recording, evidence: Evidence, *, runs: bool) -> str | None:
     """A reason why a fault could have left no line in this recording, or None."""
-    shaft_hz = evidence.sources.shaft_hz
+    shaft_hz, speed = evidence.sources.shaft_hz, evidence.sources.speed
     if (share := clipped_share(recording.signal)) > _MOST_CLIPPED:
         return (
             f"{100 * share:.0f} % of the samples are clipped, which hides impacts; record again "
             "with a wider range"
         )
     if not runs:
-        loud = recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > _IDLE_G
-        if loud or has_tone(evidence.spectra):
+        if speed.found and is_mains(shaft_hz * speed.ratio, evidence.spectra.resolution_hz):
+            return (
+                "the shaft's lines cannot be told from hum of the mains, and nothing else shows "
+                "that it turns; give the unit, or record for longer"
+            )
+        if _is_loud(recording) or has_tone(evidence.spectra):
             return (
                 f"it vibrates, but with no line of a shaft at {60 * shaft_hz:g} rpm; check the "
                 "speed, the sampling rate and the sensor's mounting"
@@ -175,7 +187,7 @@ def _unexplained(evidence: Evidence) -> str | None:
                 "at another speed or load"
             )
     for component, doubt in evidence.doubts.items():
-        return f"deep lines fit the {component} order, but {doubt}"
+        return f"lines fit the {component} order, but {doubt}"
     if evidence.spectra.kurtosis > IMPULSIVE and not evidence.others:
         kurtosis = evidence.spectra.kurtosis
         return f"there are impacts (kurtosis {kurtosis:.1f}), but in no component's rhythm"

@@ -42,6 +42,8 @@ class Speed(NamedTuple):
     """Whether the first rival's lines are too strong to be anything but a shaft's."""
     certain: bool = False
     """Whether the shaft's own first harmonic is that strong, and there is no rival."""
+    lacks_first: bool = False
+    """Whether only higher harmonics show, which a shaft at another speed can have too."""
 
 
 def refine_speed(channels: Sequence[Spectra], defect_orders: Iterable[float]) -> Speed:
@@ -55,26 +57,33 @@ def refine_speed(channels: Sequence[Spectra], defect_orders: Iterable[float]) ->
     fits = np.exp(-(((places - numbers * ratios[:, None]) / widths) ** 2) / 2)
     inside = np.abs(ratios - 1) < SPEED_TOLERANCE / (1 - SPEED_TOLERANCE)
     defects = np.outer([order for order in defect_orders if order > 1], [1, 2]).ravel()
-    doubtful = (np.abs(defects / _HARMONICS[:, None] - 1) < SPEED_TOLERANCE * 0.75).any(axis=1)
     votes = fits * weights / numbers / len(channels) ** 0.5
-    votes *= np.where(doubtful[numbers - 1], _AT_DEFECT, 1)
+    votes *= np.where(_is_near(_HARMONICS, defects)[numbers - 1], _AT_DEFECT, 1)
     clean = votes @ (1 - hum)
     totals = clean + _AT_MAINS * votes @ hum
     best = np.where(inside, totals, -1).argmax()
     # By weighted least squares, in which a higher harmonic tells the speed more exactly.
     exact = votes * numbers @ places / ((votes * numbers**2).sum(axis=1) + 1e-30)
     ours, theirs = (1 - fits) @ votes[best], votes @ ((1 - fits[best]) * (1 - hum))
-    rivals = np.flatnonzero(~inside & (theirs > np.maximum(_FOUND, _RIVAL * ours)))
+    # A strong defect's harmonics alone must not pass for a shaft at a fraction of its rate.
+    own = votes @ ~_is_near(places, defects) >= _SEEN
+    rivals = np.flatnonzero(~inside & own & (theirs > np.maximum(_FOUND, _RIVAL * ours)))
     rivals = rivals[np.argsort(-theirs[rivals])]
-    found = bool(totals[best] >= _FOUND)
+    found, first = bool(totals[best] >= _FOUND), votes[best] @ (numbers[best] == 1)
     return Speed(
         ratio=float(exact[best]) if found else 1.0,
         found=found,
         seen=bool(votes[best] @ (1 - beat) >= _SEEN),
         rivals=tuple(exact[rivals].tolist()),
         disputed=bool((theirs[rivals] > _LIKELIER).any()),
-        certain=bool(votes[best] @ (numbers[best] == 1) > _LIKELIER and not rivals.size),
+        certain=bool(first > _LIKELIER and not rivals.size),
+        lacks_first=bool(first < _SEEN),
     )
+
+
+def _is_near(places: Array, defects: Array) -> Array:
+    errors = np.abs(defects / places[:, None] - 1)
+    return errors.min(axis=1, initial=1) < SPEED_TOLERANCE * 0.75
 
 
 def _voters(spectra: Spectra) -> Array:

@@ -54,6 +54,17 @@ def test_healthy_needs_every_channel_and_only_one_needs_to_see_the_shaft():
     assert diagnose([dead, machine("outer")]).faults == ["outer"]
 
 
+def test_levels_compare_channels_in_one_unit():
+    fault, sound = replace(machine("outer"), unit="m/s2"), replace(machine(), unit="g")
+    levels = diagnose([sound, fault]).levels
+    assert (levels.rms, levels.unit) == (pytest.approx(9.80665 * sound.signal.std()), "m/s2")
+
+
+def test_a_class_of_machine_that_gives_no_zone_is_not_passed_over(axes):
+    result = call("diagnose", axes, *OPTIONS, "--channel=probe", "--machine=large-rigid")
+    assert "has no zone" in result.stderr
+
+
 def test_channels_may_differ_in_rate_but_not_in_speed():
     assert diagnose([machine(fs=8000, seconds=5), machine("outer")]).faults == ["outer"]
     with pytest.raises(InputError, match="differ in their speed"):

@@ -152,6 +152,7 @@ def test_only_the_parts_with_an_order_are_looked_for():
         (replace(machine(), orders=None), "needs a bearing"),
         (plus(machine(), np.nan), "NaN"),
         (NOISE, "expected a Recording"),
+        ([], "at least one"),
     ],
 )
 def test_bad_input_is_named(recording, words):

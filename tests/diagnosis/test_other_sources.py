@@ -84,6 +84,16 @@ def test_a_fault_is_found_beside_a_knock_as_strong_as_the_whole_signal(part):
     assert (found.faults, found.other[0].order) == ([part], pytest.approx(1.37, rel=0.002))
 
 
+def test_a_fault_under_far_stronger_pulses_in_its_band_is_not_health():
+    sound = machine()
+    pulses = machine("vanes", orders={"vanes": 3}, jitter=0.002).signal - sound.signal
+    impacts = machine("outer").signal - sound.signal
+    alone = replace(sound, signal=sound.signal + 0.5 * impacts)
+    assert diagnose(alone).faults == ["outer"]
+    found = diagnose(replace(alone, signal=alone.signal + 1.8 * pulses))
+    assert (found.verdict, "hides their size" in found.reason) == ("inconclusive", True)
+
+
 def test_steady_knocks_at_a_balls_rate_are_no_ball():
     found = diagnose(knocking("drive", ORDERS["ball"]))
     assert (found.verdict, "sidebands" in found.evidence["ball"].note) == ("inconclusive", True)
@@ -98,6 +108,7 @@ def test_steady_knocks_at_a_balls_rate_are_no_ball():
         ({1: 3, 2: 4}, {}, ["misalignment"]),
         ({1: 4, 2: 2, 3: 2, 4: 1.5, 5: 1.5, 6: 1}, {}, ["looseness"]),
         ({1: 3, 2.7: 9}, {}, []),
+        ({1: 1, 50 / SHAFT_HZ: 6}, {}, []),
     ],
 )
 def test_the_low_orders_name_what_shakes_the_machine(velocities, options, kinds):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.signal import fftconvolve
+from scipy.signal import fftconvolve, resample_poly
 
 from bearingdx import InputError, Recording, diagnose
 from bearingdx.diagnosis.evidence import FAULT, SIGNIFICANT
@@ -47,6 +47,25 @@ def test_severity_rises_with_depth_and_with_what_the_defect_shakes():
     found = [diagnose(each) for each in (slight, moderate, shaking)]
     assert [each.severity for each in found] == ["slight", "moderate", "severe"]
     assert len({each.action for each in found}) == 3
+
+
+def test_severity_does_not_depend_on_the_sampling_rate():
+    fault, sound = machine("outer"), machine()
+    signal = sound.signal + 0.8 * (fault.signal - sound.signal)
+    hiss = np.random.default_rng(1).normal(size=8 * signal.size)
+    fast = replace(sound, signal=resample_poly(signal, 8, 1) + hiss, fs=8 * sound.fs)
+    assert diagnose(fast).severity == diagnose(replace(sound, signal=signal)).severity == "moderate"
+
+
+def test_plain_impacts_on_a_slow_shaft_are_not_health():
+    found = diagnose(machine("outer", rpm=30, seconds=60, fs=16_000, jitter=0.001))
+    assert (found.verdict, "so slow a shaft" in found.reason) == ("inconclusive", True)
+    assert diagnose(machine(rpm=30, seconds=60, fs=4000)).verdict == "healthy"
+
+
+def test_a_sound_bearing_on_a_shaking_machine_gets_one_next_step():
+    action = diagnose(replace(machine(), unit="g"), machine="medium-rigid").action
+    assert ("find the cause now" in action, "usual interval" in action) == (True, False)
 
 
 def test_a_machine_in_zone_d_makes_any_fault_severe():

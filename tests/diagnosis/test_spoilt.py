@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.signal import iirpeak, lfilter
 
 from bearingdx import diagnose
 from bearingdx.signal.sensor import sensor_trouble
@@ -68,6 +69,38 @@ def test_a_machine_that_vibrates_is_not_said_to_have_stopped():
         "may have stopped" in diagnose(replace(noise, signal=noise.signal / 100, unit="g")).reason
     )
     assert "it vibrates" in diagnose(replace(noise, signal=0.43 * noise.signal, unit="g")).reason
+
+
+@pytest.mark.parametrize("gain", [1, 3, 10, 30])
+def test_a_strong_defect_is_not_taken_for_a_shaft_at_half_its_rate(gain):
+    sound = machine(shaft=0.05)
+    fault = machine("outer", shaft=0.05, jitter=0.001, orders={"outer": 3.585})
+    signal = sound.signal + gain * (fault.signal - sound.signal)
+    assert diagnose(replace(sound, signal=signal), "6205").faults == ["outer"]
+
+
+def test_a_two_pole_motor_is_not_mistaken_for_hum():
+    assert diagnose(machine("outer", rpm=3006, orders={"outer": 3.585}), "6205").faults == ["outer"]
+    sound = machine(rpm=2998)
+    ringing = sound.signal + 5 * lfilter(*iirpeak(0.4, 5), machine(seed=1, shaft=0).signal)
+    assert diagnose(replace(sound, signal=ringing, unit="g")).verdict == "healthy"
+    assert "cannot be told from hum" in diagnose(replace(sound, signal=ringing)).reason
+
+
+def test_the_silence_between_impacts_is_no_gap():
+    fault, sound = machine("outer", rpm=300, seconds=6), machine(rpm=300, seconds=6)
+    assert sensor_trouble(np.rint(9 * (fault.signal - sound.signal) + 0.1 * sound.signal)) is None
+
+
+def test_a_fast_shaft_needs_a_band_as_wide_as_its_harmonics():
+    assert "below 6635 Hz" in diagnose(machine(rpm=5500, fs=6000)).reason
+
+
+def test_one_race_does_not_pass_for_the_other_at_the_wrong_number_of_poles(real_cwru):
+    for case in find_cases(real_cwru.parent):
+        if case.group == "hit_sm" and case.truth != "healthy":
+            factor = 1.5 if case.truth == "inner" else 2 / 3
+            reason_or_right(replace(*case.read(), rpm=case.rpm * factor), case.truth)
 
 
 def test_spoilt_public_recordings(real_cwru):
