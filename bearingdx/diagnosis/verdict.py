@@ -26,6 +26,8 @@ _LEAST_ORDER = 2.5
 _RINGING_FS, _RINGING_ORDERS = 5000, 200
 # Impacts last for about this share of the time, so clipping as much can take them all.
 _MOST_CLIPPED = 0.01
+# A source explains a high kurtosis if it holds a quarter of a band's power.
+_KNOCKING_DEPTH = 0.5
 # The noise of a cheap accelerometer at rest stays under this RMS, in g.
 _IDLE_G = 0.05
 
@@ -188,7 +190,7 @@ def _unexplained(evidence: Evidence) -> str | None:
             )
     for component, doubt in evidence.doubts.items():
         return f"lines fit the {component} order, but {doubt}"
-    if evidence.spectra.kurtosis > IMPULSIVE and not evidence.others:
-        kurtosis = evidence.spectra.kurtosis
+    knocks = any(each.comb.depth >= _KNOCKING_DEPTH for each in evidence.others)
+    if (kurtosis := evidence.spectra.kurtosis) > IMPULSIVE and not knocks:
         return f"there are impacts (kurtosis {kurtosis:.1f}), but in no component's rhythm"
     return None

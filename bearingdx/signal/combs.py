@@ -23,6 +23,8 @@ _SOFTNESS = 0.02
 _SHARP = 0.7
 # Noise passes this significance in both lines of a pair once in 100,000 times.
 _CLEAR_PAIR = 5
+# Any strong line has a skirt, in which a pair reaches this share of its power by chance.
+_FAINT_PAIR = 0.02
 # Only so many of the highest lines are tried as a first harmonic.
 _MOST_TRIED = 40
 # Fractions of a bin. Of equal fits, the first and so the smallest is taken.
@@ -52,7 +54,8 @@ class Comb:
 
     @property
     def has_sidebands(self) -> bool:
-        return bool(self.sidebands[self.band, 0] > _CLEAR_PAIR)
+        least = max(_CLEAR_PAIR, _FAINT_PAIR * self.significances[self.band, 0])
+        return bool(self.sidebands[self.band, 0] > least)
 
     @property
     def significance(self) -> float:

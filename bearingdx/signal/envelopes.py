@@ -91,7 +91,7 @@ def demodulate(
         spectra = rfft(taper(centred, _FADE))
         power = np.abs(spectra) ** 2
         floor = noise_floor(power, max(32, 2 * turns))
-        capped = cap_tones(spectra, power / floor)
+        capped = cap_tones(spectra, power / floor, turns)
         capped[:, : int(LOWEST_CARRIER * turns)] = 0
         remainders = irfft(capped, n)[:, int(_FADE * n) : -int(_FADE * n)]
         if not bands:

@@ -7,9 +7,10 @@ from bearingdx.signal import Array
 
 # Noise passes this in one bin of 160,000.
 _TONE = 12
-# Cut to this many times the floor, a few tones beat only faintly, while a defect that does not slip
-# keeps its depth. From 20 to 200 the public recordings get nearly the same verdicts.
-_CAP = 50
+# Tones are cut to this many times the floor for each turn in a segment, which leaves them the same
+# share of the power at any length. Then a drive's few tones beat only faintly, while a defect that
+# does not slip keeps its depth. From 0.4 the public recordings get nearly the same verdicts.
+_CAP = 0.6
 # No impact of a rhythm is this many times the peak that nine turns in ten stay under.
 _SPIKE = 3
 
@@ -51,9 +52,9 @@ def remove_tones(spectrum: Array, prominence: Array) -> Array:
     return np.where(prominence > _TONE, 0, spectrum)
 
 
-def cap_tones(spectrum: Array, prominence: Array) -> Array:
+def cap_tones(spectrum: Array, prominence: Array, turns: float) -> Array:
     """Turn tones down, but leave their phase: a defect that does not slip is all tones."""
-    return spectrum / np.sqrt(np.maximum(prominence / _CAP, 1))
+    return spectrum / np.sqrt(np.maximum(prominence / (_CAP * turns), 1))
 
 
 def limit_spikes(segments: Array, turns: int) -> Array:

@@ -94,6 +94,23 @@ def test_a_fault_under_far_stronger_pulses_in_its_band_is_not_health():
     assert (found.verdict, "hides their size" in found.reason) == ("inconclusive", True)
 
 
+@pytest.mark.parametrize("seconds", [1, 3, 10])
+def test_a_drives_sidebands_at_a_defects_spacing_are_no_fault_at_any_length(seconds):
+    sound, spacing = machine(seconds=seconds, fs=25_600), 3.1 * SHAFT_HZ
+    time = np.arange(sound.signal.size) / sound.fs
+    tones = sum(
+        np.sin(2 * np.pi * (4000 + k * spacing) * time + k) / (1 + abs(k)) for k in range(-3, 4)
+    )
+    found = diagnose(replace(sound, signal=sound.signal + tones), {"outer": 3.1, "inner": 4.9})
+    assert found.faults == []
+
+
+def test_a_faint_rhythm_does_not_explain_hard_impacts():
+    rubbing = knocking("gear", 1, level=0.4)
+    hits = 40 * (np.random.default_rng(1).random(rubbing.signal.size) < 5e-4)
+    assert "kurtosis" in diagnose(replace(rubbing, signal=rubbing.signal + hits)).reason
+
+
 def test_steady_knocks_at_a_balls_rate_are_no_ball():
     found = diagnose(knocking("drive", ORDERS["ball"]))
     assert (found.verdict, "sidebands" in found.evidence["ball"].note) == ("inconclusive", True)
