@@ -95,8 +95,5 @@ class Sources:
     def could_be_a_defect(self, order: float) -> bool:
         """Whether it could be, if the user had mistaken the speed, the rate or the bearing."""
         near = (1 / MISTAKE < order / each < MISTAKE for each in self.orders.values())
-        return (
-            order > _LOWEST_DEFECT
-            or any(near)
-            or ("cage" not in self.orders and order < _FASTEST_CAGE)
-        )
+        cage = "cage" not in self.orders and order < _FASTEST_CAGE
+        return order > _LOWEST_DEFECT or any(near) or cage

@@ -175,7 +175,10 @@ def _unexplained(evidence: Evidence) -> str | None:
         hertz = f"{order * sources.shaft_hz:.4g} Hz"
         # At a mistaken speed, a defect's own lines can pass for the shaft's.
         unknown = source == UNKNOWN or (source == SYNCHRONOUS and not sources.speed.certain)
-        if unknown and sources.could_be_a_defect(order) and not sources.component_at(order):
+        suspect = sources.could_be_a_defect(order) or (
+            source == UNKNOWN and not sources.speed.found
+        )
+        if unknown and suspect and not sources.component_at(order):
             return (
                 f"impacts repeat at {hertz}, {order / sources.speed.ratio:.3f} times a turn, which "
                 "fits no component; check the speed, the sampling rate and the bearing, or declare "

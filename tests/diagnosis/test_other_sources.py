@@ -64,6 +64,11 @@ def test_a_rhythm_that_no_bearing_has_is_reported_and_leaves_it_healthy(kind, or
     assert rhythm.order == pytest.approx(order, rel=0.002)
 
 
+def test_an_unknown_rhythm_is_harmless_only_at_a_measured_speed():
+    assert diagnose(knocking("gear", 1.2)).verdict == "healthy"
+    assert "fits no component" in diagnose(knocking("gear", 1.2, shaft=0)).reason
+
+
 def test_declaring_a_source_turns_doubt_into_health():
     belt = knocking("belt", 0.31)
     assert (diagnose(belt).verdict, "declare" in diagnose(belt).reason) == ("inconclusive", True)
