@@ -175,9 +175,9 @@ def _unexplained(evidence: Evidence) -> str | None:
         hertz = f"{order * sources.shaft_hz:.4g} Hz"
         # At a mistaken speed, a defect's own lines can pass for the shaft's.
         unknown = source == UNKNOWN or (source == SYNCHRONOUS and not sources.speed.certain)
-        suspect = sources.could_be_a_defect(order) or (
-            source == UNKNOWN and not sources.speed.found
-        )
+        # Without the speed, nothing says that hard knocks are not a defect's.
+        hard = family.comb.depth >= _KNOCKING_DEPTH and not sources.speed.found
+        suspect = sources.could_be_a_defect(order) or (source == UNKNOWN and hard)
         if unknown and suspect and not sources.component_at(order):
             return (
                 f"impacts repeat at {hertz}, {order / sources.speed.ratio:.3f} times a turn, which "
