@@ -1,5 +1,6 @@
 """The verdicts on each public rig."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,7 +17,8 @@ def cases(real_cwru):
 
 @cache
 def diagnosis_of(case):
-    return diagnose(case.read())
+    """Without its samples and spectra, since hundreds are kept."""
+    return replace(diagnose(case.read()), recording=None, spectra=None)
 
 
 def diagnosed(cases, group):
@@ -54,8 +56,8 @@ def test_adi(cases):
     assert max(len(each.faults) for each in found.values()) == 1
     sound = sound_verdicts(found)
     assert (len(sound), sound.count("fault") <= 1, sound.count("healthy") >= 36) == (42, True, True)
-    unbalanced = {c.grade for c, each in found.items() if "unbalance" not in each.action}
-    assert unbalanced & {"HImL", "VHIL", "BaLo"} == {"BaLo"}
+    unnamed = {c.grade for c, each in found.items() if "unbalance" not in each.action}
+    assert unnamed & {"HImL", "VHIL", "BaLo"} == {"BaLo"}
 
 
 def test_a_gearbox_has_no_bearing_fault_whichever_bearing_is_assumed(cases):
@@ -69,6 +71,8 @@ def test_ims_is_sound_then_ever_worse_and_at_last_stopped(cases):
     assert ("fault" in sound, sound.count("healthy") >= 0.9 * len(sound)) == (False, True)
     life = {case: each for case, each in found.items() if case.group == "ims"}
     assert all(each.faults == ["outer"] for case, each in life.items() if case.truth == "outer")
+    stopped = [each.verdict for case, each in life.items() if case.truth == "stopped"]
+    assert stopped == ["inconclusive"] * 2
     states = [each.severity or each.verdict for each in life.values()]
     stages = ["healthy", "slight", "moderate", "severe", "inconclusive"]
     ranks = np.array([stages.index(state) for state in states])
