@@ -18,7 +18,7 @@ from bearingdx.signal.units import unit_factor
 # With fewer, a defect's harmonics are not resolved from the shaft's.
 LEAST_TURNS = 20
 # The spectrum must hold this many harmonics of the highest order.
-_LEAST_HARMONICS = 4
+_HELD_HARMONICS = 4
 # Even if only the cage is looked for: the shaft's own harmonics must fit too.
 _LEAST_ORDER = 2.5
 # Impacts excite resonances of a few kHz. To call a bearing healthy, a recording needs this rate,
@@ -37,7 +37,7 @@ def obstacle(recording: Recording, orders: Orders, rpm: float) -> str | None:
     if not rpm:
         return "the machine is stopped"
     seconds = 60 * LEAST_TURNS / rpm
-    least_fs = 2 * _LEAST_HARMONICS * max(_LEAST_ORDER, *orders.values()) * rpm / 60
+    least_fs = 2 * _HELD_HARMONICS * max(_LEAST_ORDER, *orders.values()) * rpm / 60
     if (lasts := recording.signal.size / recording.fs) < seconds:
         return (
             f"it lasts {lasts:.3g} s, too short to resolve the defect orders; at {rpm:g} rpm that "
@@ -160,7 +160,7 @@ def _blindness(recording: Recording, evidence: Evidence, *, runs: bool) -> str |
             "stopped, or the sensor may be dead"
         )
     # The band that is demodulated must also be as wide as the harmonics that its envelope holds.
-    wide = 2 * (LOWEST_CARRIER + _LEAST_HARMONICS * max(evidence.sources.orders.values()))
+    wide = 2 * (LOWEST_CARRIER + _HELD_HARMONICS * max(evidence.sources.orders.values()))
     least = max(wide * shaft_hz, min(_RINGING_FS, _RINGING_ORDERS * shaft_hz))
     if is_slower(recording.fs, least):
         return f"no sign of a defect, but below {least:.0f} Hz a recording misses most impacts"

@@ -42,8 +42,8 @@ def impacts_figure(recording: Recording, diagnosis: Diagnosis | None) -> Figure:
     signal = recording.signal[stretch]
     times, samples = thin(1000 * np.arange(signal.size) / recording.fs, signal[None])
     axes.plot(times, samples[0], color="black", linewidth=0.5)
-    for component in diagnosis.faults[:1] if diagnosis else ():
-        assert diagnosis
+    if diagnosis and diagnosis.faults:
+        component = diagnosis.faults[0]
         gap = 1000 / diagnosis.evidence[component].found_hz
         highest = 1000 * np.abs(signal - signal.mean()).argmax() / recording.fs
         ticks = np.arange(highest % gap, times[-1], gap)
