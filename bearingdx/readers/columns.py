@@ -22,7 +22,7 @@ from bearingdx.readers.headings import (
     split_unit,
     words,
 )
-from bearingdx.readers.timing import UnevenError, climbs_by, is_ramp, probe, steady_rate, unwrapped
+from bearingdx.readers.timing import UnevenError, climbs_by, clock_rate, is_ramp, probe, unwrapped
 from bearingdx.signal import Array
 from bearingdx.signal.units import known_unit, spell_unit
 
@@ -173,7 +173,7 @@ def _rate(
     scale = SECONDS.get(plain(column.unit or column.name or ""))
     counts = role is Role.INDEX
     try:
-        rate = steady_rate(
+        rate = clock_rate(
             unwrapped(column.values) if counts else column.values, scale or 1.0, locate
         )
     except UnevenError as error:

@@ -1,6 +1,7 @@
 """Whether a column counts steadily, and at what rate, allowing for the rounding of its digits."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from bearingdx.signal import Array
 _PROBES = 4096
 _BLOCK = 1 << 16
 _JITTER = 0.02
+_MICROSECONDS = 1e6
 
 
 class UnevenError(ValueError):
@@ -54,6 +56,24 @@ def unwrapped(counts: Array) -> Array:
     if period not in (1 << 8, 1 << 16):
         return counts
     return np.unwrap(counts.astype(float), period=period)
+
+
+def clock_rate(values: Array, scale: float, locate: Callable[[int], str]) -> float | None:
+    """As :func:`steady_rate`, for a column that may count only the microseconds of each second."""
+    if values.dtype.kind in "mM" or not 0.99 * _MICROSECONDS < values.max() <= _MICROSECONDS:
+        return steady_rate(values, scale, locate)
+    steps, usual = np.diff(values.astype(float)), climbs_by(values) or 0
+    restarts = 1 + np.flatnonzero(np.abs(steps + _MICROSECONDS - usual) < usual / 2)
+    # Each second is checked alone, since the large counts before a restart have fewer digits.
+    rates = {
+        len(part): steady_rate(part, scale, partial(_after, locate, start))
+        for start, part in zip([0, *restarts.tolist()], np.split(values, restarts), strict=True)
+    }
+    return rates[max(rates)]
+
+
+def _after(locate: Callable[[int], str], start: int, row: int) -> str:
+    return locate(start + row)
 
 
 def steady_rate(values: Array, scale: float, locate: Callable[[int], str]) -> float | None:

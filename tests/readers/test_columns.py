@@ -123,3 +123,12 @@ def test_a_time_column_must_agree_with_the_stated_rate():
 def test_a_time_column_alone_is_no_recording():
     with pytest.raises(InputError, match="holds no signal"):
         channels((None, ROWS / 8000))
+
+
+@pytest.mark.parametrize("start", [978_125, 999_961, 900_100])
+def test_the_microseconds_of_a_clock_may_restart_but_not_skip(start):
+    counts = printed((start + ROWS * 1e6 / 25_600) % 1e6 // 1, "%.5g")
+    (found,) = channels((None, counts), (None, X))
+    assert np.array_equal(found.signal, X)
+    with pytest.raises(InputError, match="a gap at row 2901"):
+        channels((None, np.delete(counts, 2900)), (None, X[1:]))
