@@ -58,7 +58,8 @@ def check_count(name: str, value: object, least: int, most: int) -> int:
 
 
 def check_version(where: object, found: object, readable: int) -> None:
-    if str(found) != str(readable):
+    """Every version from 1 to ``readable`` is read."""
+    if str(found) not in map(str, range(1, readable + 1)):
         raise InputError(
             f"{where}: has format version {found}, but this release reads {readable}; "
             "upgrade bearingdx"

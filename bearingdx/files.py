@@ -38,6 +38,11 @@ def replace_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
+def readable(text: str) -> str:
+    """Spell out those bytes of a file's name that are not UTF-8, so that it can be stored."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def hash_file(path: Path, size: int = sys.maxsize) -> str:
     """The SHA-256 of a file, or of its first ``size`` bytes."""
     digest = hashlib.sha256()
@@ -68,12 +73,7 @@ class FileSnapshot:
 
     @classmethod
     def of(cls, path: Path) -> Self:
-        try:
-            status = path.stat()
-            changed = _change_time(path, status)
-            return cls(path, status.st_size, status.st_ino, status.st_mtime_ns, changed)
-        except OSError:
-            return cls(path)  # Reading it will say what is wrong.
+        return cls(path, *file_status(path))
 
     def __str__(self) -> str:
         return f"{self.size} {self.inode} {self.modified_ns} {self.changed_ns} {self.path}"
@@ -111,7 +111,16 @@ class FileCache(dict[FileSnapshot, Any]):
         return json.dumps({str(file): value for file, value in self.items()}, sort_keys=True)
 
 
-def _change_time(path: Path, status: os.stat_result) -> int:
+def file_status(path: Path | str) -> tuple[int, int, int, int]:
+    """The numbers of a ``FileSnapshot``, without the cost of making one."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+        return status.st_size, status.st_ino, status.st_mtime_ns, _change_time(path, status)
+    except OSError:
+        return 0, 0, 0, 0  # Reading it will say what is wrong.
+
+
+def _change_time(path: Path | str, status: os.stat_result) -> int:
     """On Windows ``st_ctime`` is the time of creation, so the file system is asked directly."""
     if sys.platform != "win32":
         return status.st_ctime_ns

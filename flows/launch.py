@@ -1,19 +1,15 @@
-"""What ``run``, ``study``, ``serve`` and ``monitor`` do. None starts a server without need."""
+"""What ``run``, ``study`` and ``serve`` do. None starts a server without need."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bearingdx.flows.sequence import cluster_of, run_stages
 from bearingdx.flows.serving.schedule import serve_flow
 from bearingdx.flows.serving.server import configure_prefect, prefect_server
 from bearingdx.flows.serving.timetable import Timetable
-from bearingdx.tasks.workspace.folder import STATE, lock_folder, lock_workspace, read_workspace
+from bearingdx.tasks.workspace.folder import lock_workspace, read_workspace
 from bearingdx.tasks.workspace.runner import Outcome, Runner
 from bearingdx.tasks.workspace.sources import stand_in_hashes
-
-if TYPE_CHECKING:
-    from bearingdx.monitoring.monitor import Monitor
 
 
 def launch(
@@ -54,35 +50,6 @@ def launch_schedule(
     parameters = {"workspace": str(workspace.root), "scheduler": scheduler, "scheduled": True}
     serve_flow(
         "bearingdx.flows.pipeline:pipeline", workspace.root, parameters, timetable, port=port
-    )
-
-
-def launch_monitor(monitor: "Monitor", show: Callable[[str], None], *, redo: bool = False) -> bool:
-    """Returns whether a file or an asset cannot be used.
-
-    Only alarms need Prefect, so the diagnoses are kept and shown even if its server is down.
-    """
-    from bearingdx.monitoring.outbox import Outbox
-    from bearingdx.monitoring.rounds import make_round
-    from bearingdx.reporting.fleet import report_fleet
-
-    with lock_folder(monitor.out / STATE):
-        fleet = make_round(monitor, redo=redo)
-        report_fleet(fleet)
-        show(fleet.describe())
-        if (outbox := Outbox(monitor.out)).unsent():
-            configure_prefect(monitor.out)
-            from bearingdx.flows.alarm_events import send_alarms
-
-            with prefect_server():
-                send_alarms(outbox)
-    return fleet.troubled
-
-
-def launch_monitor_schedule(monitor: "Monitor", timetable: Timetable, *, port: int) -> None:
-    monitor.out.mkdir(parents=True, exist_ok=True)
-    serve_flow(
-        "bearingdx.flows.monitor:monitor", monitor.out, monitor.as_json(), timetable, port=port
     )
 
 

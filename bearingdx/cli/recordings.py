@@ -111,18 +111,27 @@ def diagnose(
 @click.option(
     "--redo", is_flag=True, help="Diagnose again what was diagnosed under other settings."
 )
+@click.option(
+    "--notify",
+    metavar="URL",
+    multiple=True,
+    help="Send each alarm to this Apprise URL: e-mail, Teams, Slack or a webhook. Repeatable.",
+)
+@click.option("--test-notify", is_flag=True, help="Send a test to every URL, and do nothing else.")
 @shared.schedule_options
 def monitor(
     inbox: Path,
     out: Path | None,
     redo: bool,
+    notify: tuple[str, ...],
+    test_notify: bool,
     cron: str | None,
     every: str | None,
     timezone: str | None,
     port: int,
     **given: Any,
 ) -> None:
-    """Diagnose each new recording in INBOX once, keep a history, and write a fleet report.
+    """Diagnose each new recording in INBOX once, keep a history, send alarms and write a report.
 
     Each subfolder is an asset. Its asset.yaml has lines such as `rpm: 1480` and `bearing: 6205`.
     An asset.yaml in INBOX itself, and the options from --model to --unit, are defaults for all.
@@ -131,17 +140,27 @@ def monitor(
     \b
     Example:
       bearingdx monitor inbox --rpm 1480 --bearing 6205
-      bearingdx monitor inbox --every 10min
+      bearingdx monitor inbox --every 10min --notify json://chat.example.com/hook
     """
-    from bearingdx.flows.launch import launch_monitor, launch_monitor_schedule
+    from bearingdx.flows.serving.schedule import serve_flow
     from bearingdx.flows.serving.timetable import Timetable, find_zone
+    from bearingdx.flows.watch import try_addresses, watch
     from bearingdx.monitoring.monitor import Monitor
+    from bearingdx.monitoring.notify import also_notifying, from_the_environment
 
     unwind_on_signals()
     plan = Monitor.plan(inbox, out, given, find_zone(timezone))
-    if cron is None and every is None:
-        troubled = launch_monitor(plan, click.echo, redo=redo)
-        click.get_current_context().exit(2 if troubled else 0)
-    if redo:
-        raise click.UsageError("--redo is for one run, not for a schedule")
-    launch_monitor_schedule(plan, Timetable.parse(cron, every, timezone), port=port)
+    with also_notifying(notify):
+        if test_notify:
+            return try_addresses(plan)
+        if cron is None and every is None:
+            troubled = watch(plan, lambda fleet: click.echo(fleet.describe()), redo=redo)
+            click.get_current_context().exit(2 if troubled else 0)
+        if redo:
+            raise click.UsageError("--redo is for one run, not for a schedule")
+        timetable = Timetable.parse(cron, every, timezone)
+        for address in from_the_environment():
+            address.check()
+        plan.out.mkdir(parents=True, exist_ok=True)
+        flow = "bearingdx.flows.monitor:monitor"
+        return serve_flow(flow, plan.out, plan.as_json(), timetable, port=port)

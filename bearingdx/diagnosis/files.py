@@ -84,7 +84,7 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Examiner:
-    """Needs a model, a bearing's orders, or both.
+    """With neither a model nor a bearing's orders, it measures only the levels.
 
     ``other`` and ``machine`` are those of :func:`bearingdx.diagnose`, and the last three those of
     :func:`bearingdx.read_several`.
@@ -98,6 +98,8 @@ class Examiner:
     channel: str | Sequence[str] | None = None
     fs: float | None = None
     unit: str | None = None
+    needs_speed: bool = True
+    """If not, a recording that states no speed gives its levels instead of an error."""
 
     def examine(self, path: Path, *, rpm_is_default: bool = False) -> Finding:
         """Raises ``InputError`` for a file that cannot be used."""
@@ -112,8 +114,8 @@ class Examiner:
                 f"{len(channels)} were chosen; name one, or leave the model out"
             )
         prediction = self.model.predict(recording) if self.model else None
-        if not self.orders or (prediction and recording.rpm is None):
-            if self.orders:
+        if not self.orders or (recording.rpm is None and (prediction or not self.needs_speed)):
+            if self.orders and prediction:
                 warnings.warn(f"{path}: states no speed, so the bearing is not used", stacklevel=2)
             return Finding(
                 str(path), recording, prediction, None, measure_levels(channels, machine)

@@ -2,20 +2,32 @@
 
 import numpy as np
 
+from bearingdx.signal import Array
 from bearingdx.signal.envelopes import Spectra
 from bearingdx.signal.lines import is_mains, peaks
+from bearingdx.signal.recording import Recording
+from bearingdx.signal.units import unit_factor
 
 _BLOCKS = 48
 # Over blocks that wide, the floor of plain noise varies by far less than this factor.
 _RESONANCE_RISE = 2.5
 # Noise passes this many times its floor in one bin of 70 thousand million.
 _TONE_PROMINENCE = 25
+# The noise of a cheap accelerometer at rest stays under this RMS, in g.
+_IDLE_G = 0.05
+# Below this frequency lies a sensor's drift. A line's floor is the median of so many bins.
+_LOWEST_HZ, _FLOOR_BINS = 4, 48
 
 
-def has_resonance(spectra: Spectra) -> bool:
-    """Whether the spectrum's floor has a hump. A sensor's own noise is level or falls."""
-    size = max(1, spectra.floor.size // _BLOCKS)
-    blocks = spectra.floor[: spectra.floor.size // size * size].reshape(-1, size)
+def is_loud(recording: Recording) -> bool:
+    """Whether it is known to exceed a sensor's own noise."""
+    return bool(recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > _IDLE_G)
+
+
+def has_resonance(power: Array) -> bool:
+    """Whether a spectrum's floor has a hump. A sensor's own noise is level or falls."""
+    size = max(1, power.size // _BLOCKS)
+    blocks = power[: power.size // size * size].reshape(-1, size)
     # The sensor's high-pass and the recorder's low-pass would make a hump of any noise.
     levels = np.median(blocks, axis=1)[2 : 3 * _BLOCKS // 4]
     before = np.minimum.accumulate(levels)
@@ -29,3 +41,13 @@ def has_tone(spectra: Spectra) -> bool:
     # A strong line of hum has side lobes, some five lines' widths to either side.
     hum = is_mains(hertz, 15 * spectra.resolution_hz)
     return bool((~hum & (hertz > spectra.shaft_hz)).any())
+
+
+def find_tones(hertz: Array, power: Array) -> Array:
+    """The frequencies of the lines in a spectrum, lowest first. It needs no speed."""
+    blocks = power[: power.size // _FLOOR_BINS * _FLOOR_BINS].reshape(-1, _FLOOR_BINS)
+    floor = np.median(blocks, axis=1, keepdims=True)
+    tones = hertz[
+        peaks((blocks / np.maximum(floor, 1e-12 * power.max())).ravel(), _TONE_PROMINENCE)
+    ]
+    return tones[tones >= _LOWEST_HZ]

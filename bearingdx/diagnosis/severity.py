@@ -43,12 +43,15 @@ def grade(comb: Comb, spectra: Spectra, zone: str | None) -> str:
 
 def advise(verdict: str, severity: str | None, kinds: list[str], zone: str | None) -> str:
     """The next step in plain words. ``kinds`` are those of the other sources."""
-    steps = []
-    if faults := [kind for kind in ("unbalance", "misalignment", "looseness") if kind in kinds]:
-        steps.append(f"Check the machine for {' and '.join(faults)}.")
+    steps = machine_checks(kinds)
     if zone == "C":
         steps.append("Its vibration is too high for long running.")
     elif zone == "D":
         steps.append("Its vibration is high enough to do damage; find the cause now.")
     bearing = "The bearing needs no work." if steps and verdict == "healthy" else None
     return " ".join([bearing or _ACTIONS[severity or verdict], *steps])
+
+
+def machine_checks(kinds: list[str]) -> list[str]:
+    faults = [kind for kind in ("unbalance", "misalignment", "looseness") if kind in kinds]
+    return [f"Check the machine for {' and '.join(faults)}."] if faults else []

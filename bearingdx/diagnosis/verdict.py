@@ -6,14 +6,13 @@ from itertools import product
 
 from bearingdx.bearing.orders import Orders
 from bearingdx.diagnosis.evidence import IMPULSIVE, Evidence, weigh
-from bearingdx.diagnosis.liveness import has_resonance, has_tone
+from bearingdx.diagnosis.liveness import has_resonance, has_tone, is_loud
 from bearingdx.diagnosis.sources import LOOSENESS, MAINS, SYNCHRONOUS, UNKNOWN
 from bearingdx.signal.envelopes import LOWEST_CARRIER
 from bearingdx.signal.lines import is_mains
 from bearingdx.signal.recording import Recording, is_slower
 from bearingdx.signal.sensor import clipped_share, sensor_trouble
 from bearingdx.signal.speed import Speed
-from bearingdx.signal.units import unit_factor
 
 # With fewer, a defect's harmonics are not resolved from the shaft's.
 LEAST_TURNS = 20
@@ -28,8 +27,6 @@ _RINGING_FS, _RINGING_ORDERS = 5000, 200
 _MOST_CLIPPED = 0.01
 # A source explains a high kurtosis if it holds a quarter of a band's power.
 _KNOCKING_DEPTH = 0.5
-# The noise of a cheap accelerometer at rest stays under this RMS, in g.
-_IDLE_G = 0.05
 
 
 def obstacle(recording: Recording, orders: Orders, rpm: float) -> str | None:
@@ -94,12 +91,8 @@ def shows_running(recording: Recording, evidence: Evidence) -> bool:
     if evidence.sources.speed.seen or not is_mains(rhythms, spectra.resolution_hz).all():
         return True
     # A shaft at the frequency of the mains leaves only lines that could be hum.
-    shakes = evidence.sources.speed.found and _is_loud(recording)
-    return has_resonance(spectra) and (shakes or has_tone(spectra))
-
-
-def _is_loud(recording: Recording) -> bool:
-    return bool(recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > _IDLE_G)
+    shakes = evidence.sources.speed.found and is_loud(recording)
+    return has_resonance(spectra.floor) and (shakes or has_tone(spectra))
 
 
 def _rival_speed(evidence: Evidence) -> float | None:
@@ -150,7 +143,7 @@ def _blindness(recording: Recording, evidence: Evidence, *, runs: bool) -> str |
                 "the shaft's lines cannot be told from hum of the mains, and nothing else shows "
                 "that it turns; give the unit, or record for longer"
             )
-        if _is_loud(recording) or has_tone(evidence.spectra):
+        if is_loud(recording) or has_tone(evidence.spectra):
             return (
                 f"it vibrates, but with no line of a shaft at {60 * shaft_hz:g} rpm; check the "
                 "speed, the sampling rate and the sensor's mounting"

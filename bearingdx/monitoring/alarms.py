@@ -1,6 +1,7 @@
 """The alarm rule."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,28 +20,31 @@ class Alarm:
     cleared: int | None = None
 
 
-def find_alarms(verdicts: ArrayLike, run: int) -> list[Alarm]:
+def find_alarms(verdicts: ArrayLike, run: int, urgent: ArrayLike = False) -> list[Alarm]:
     """``run`` faults in a row raise an alarm, and as many healthy verdicts in a row clear it.
 
-    Inconclusive ones, such as a stopped machine's, neither count nor break a run.
+    A fault that is ``urgent`` raises one at once. Inconclusive verdicts, such as a stopped
+    machine's, neither count nor break a run. Any other word only breaks it.
 
     >>> find_alarms(["healthy", "fault", "inconclusive", "fault", "healthy", "inconclusive"], 2)
     [Alarm(after=None, since=1, raised=3, cleared=None)]
     """
-    verdicts = np.asarray(verdicts, dtype=object)
+    verdicts = np.asarray(verdicts)
     places = np.flatnonzero(verdicts != "inconclusive")
-    faulty = verdicts[places] == "fault"
-    edges = np.flatnonzero(np.diff(faulty.astype(int), prepend=-1, append=-1))
-    long = np.diff(edges) >= run
+    signs = (verdicts[places] == "fault").astype(int) - (verdicts[places] == "healthy")
+    at_once = np.broadcast_to(urgent, verdicts.shape)[places] & (signs > 0)
+    edges = np.flatnonzero(np.diff(signs, prepend=2, append=2)) if places.size else places
     alarms: list[Alarm] = []
     after, standing = None, False
-    for start, stop in zip(edges[:-1][long], edges[1:][long], strict=True):
-        first, deciding = int(places[start]), int(places[start + run - 1])
-        if faulty[start] and not standing:
-            alarms.append(Alarm(after, first, deciding))
-        elif not faulty[start]:
+    for start, stop in pairwise(edges.tolist()):
+        deciding = start + min([run - 1, *np.flatnonzero(at_once[start:stop])[:1]])
+        if deciding >= stop or not signs[start]:
+            continue
+        if signs[start] > 0 and not standing:
+            alarms.append(Alarm(after, int(places[start]), int(places[deciding])))
+        elif signs[start] < 0:
             after = int(places[stop - 1])
             if standing:
-                alarms[-1] = replace(alarms[-1], cleared=deciding)
-        standing = bool(faulty[start])
+                alarms[-1] = replace(alarms[-1], cleared=int(places[deciding]))
+        standing = bool(signs[start] > 0)
     return alarms

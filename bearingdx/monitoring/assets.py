@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-import re
-import time
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from bearingdx.errors import InputError
-from bearingdx.files import FileSnapshot
-from bearingdx.monitoring.monitor import Monitor, is_output
+from bearingdx.errors import InputError, UnavailableError
+from bearingdx.files import readable
+from bearingdx.monitoring.inventory import Inventory, take_inventory
+from bearingdx.monitoring.monitor import Monitor
 from bearingdx.monitoring.settings import (
     EXAMPLE,
     FILE,
@@ -21,12 +19,11 @@ from bearingdx.monitoring.settings import (
     read_settings,
     settings_files,
 )
-from bearingdx.readers.listing import list_files
+from bearingdx.readers.listing import MAX_FILES
 
-_DATED = re.compile(
-    r"(?i)([\W\d_]|(?<=\d)[thz]|day|week|month|year|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may"
-    r"|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+"
-)
+if TYPE_CHECKING:
+    from bearingdx.diagnosis.files import Finding
+    from bearingdx.model.trained import Model
 
 
 @dataclass(frozen=True)
@@ -54,15 +51,17 @@ class Point:
                     f"ws/data/train/modal/model, got {settings.model} ({error.strerror})"
                 ) from error
             recipe["model"] = hashlib.sha256(description).hexdigest()[:12]
-        elif not orders:
-            lack = f"names no bearing or model{name and f' for {name}'}"
-            raise InputError(
-                f"{source}: {lack if source.exists() else 'is missing'}. Write, for example:"
-                f"{EXAMPLE}"
-            )
         whole = json.dumps(recipe, sort_keys=True)
         recipe.pop("rpm", None)
         return cls(name, settings, whole, None if own_rpm else json.dumps(recipe, sort_keys=True))
+
+    def examine(self, path: Path, model: "Model | None" = None) -> "Finding":
+        from bearingdx.diagnosis.files import Examiner  # A round with nothing new needs no SciPy.
+
+        given = self.settings.model_dump(include=PASSED_ON)
+        orders = self.settings.defect_orders()
+        examiner = Examiner(model=model, orders=orders, needs_speed=False, **given)
+        return examiner.examine(path, rpm_is_default=bool(self.fallback))
 
 
 @dataclass
@@ -75,12 +74,15 @@ class Asset:
     own_rpm: bool = False
     """Whether that file gives a speed. If not, any inherited speed is only a default."""
     points: list[Point] = field(default_factory=list)
-    files: dict[str, FileSnapshot] = field(default_factory=dict)
-    """By their path below the folder, as they were when the round began."""
-    listed: float = 0
-    """When that was, on the monotonic clock."""
+    inventory: Inventory = field(default_factory=Inventory)
     problem: str | None = None
     """Why none of its files can be diagnosed."""
+
+    @property
+    def is_only_numbered(self) -> bool:
+        """Whether nothing but a number sets it apart from the asset above it."""
+        is_deep = "/" in self.name.removeprefix("./")
+        return is_deep and self.folder.name.isdecimal() and not self.source.exists()
 
 
 def find_assets(monitor: Monitor, inbox_name: str) -> list[Asset]:
@@ -90,53 +92,34 @@ def find_assets(monitor: Monitor, inbox_name: str) -> list[Asset]:
     inbox.settings = monitor.defaults.over(inbox.settings)
     assets, visited = [inbox], {monitor.inbox}
     for parent in assets:  # The list grows as it is walked.
+        inherited = parent.problem
+        try:
+            parent.inventory = take_inventory(
+                parent.folder, parent.settings, visited, top=parent is inbox
+            )
+        except InputError as error:
+            if parent is inbox:
+                raise UnavailableError(str(error)) from error
+            parent.problem = parent.problem or str(error)
+        if len(parent.inventory.paths) > MAX_FILES:
+            parent.problem = f"{parent.folder}: holds more than the limit of {MAX_FILES:,} files"
         # A link to an asset, such as `current`, must not take the place of its folder.
-        for folder in sorted(
-            _gather_files(parent, visited, top=parent is inbox), key=Path.is_symlink
-        ):
+        for folder in sorted(parent.inventory.assets, key=Path.is_symlink):
             if folder.resolve() in visited:
                 continue
             visited.add(folder.resolve())
-            name = folder.relative_to(monitor.inbox).as_posix()
+            name = readable(folder.relative_to(monitor.inbox).as_posix())
             name = f"./{name}" if name == inbox_name else name
             # If a parent's asset.yaml is broken, its subfolders' settings are unknown too.
-            assets.append(
-                Asset(name, folder, folder / FILE, parent.settings, problem=parent.problem)
-            )
+            assets.append(Asset(name, folder, folder / FILE, parent.settings, problem=inherited))
             _read_own_settings(assets[-1])
     for asset in assets:
         try:
             asset.points = [] if asset.problem else _points(asset)
         except InputError as error:
-            # A folder that only groups assets, or is still empty, needs no bearing.
-            asset.problem = str(error) if asset.files else None
+            # A folder that only groups assets, or is still empty, needs no model.
+            asset.problem = str(error) if asset.inventory.paths else None
     return assets
-
-
-def _gather_files(asset: Asset, visited: set[Path], *, top: bool) -> list[Path]:
-    """Fill in ``files``, and return the subfolders that are assets."""
-    others = []
-
-    def wanted(path: Path) -> bool:
-        name = path.relative_to(asset.folder).as_posix()
-        return not any(name == each or fnmatch(name, each) for each in asset.settings.ignore)
-
-    def enter(folder: Path) -> bool:
-        if not wanted(folder) or is_output(folder) or folder.resolve() in visited:
-            return False
-        split = (top or not _DATED.fullmatch(folder.name)) and not asset.settings.one_asset
-        if apart := split or settings_files(folder):
-            others.append(folder)
-        return not apart
-
-    try:
-        paths = filter(wanted, list_files(asset.folder, enter))
-        named = {p.relative_to(asset.folder).as_posix(): p for p in paths if p != asset.source}
-        asset.files = {name: FileSnapshot.of(path) for name, path in named.items()}
-        asset.listed = time.monotonic()
-    except InputError as error:
-        asset.problem = asset.problem or str(error)
-    return others
 
 
 def _read_own_settings(asset: Asset) -> None:

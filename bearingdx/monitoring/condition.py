@@ -1,17 +1,13 @@
 """What a point's history says about it today."""
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 
-import pandas as pd
+from bearingdx.diagnosis.severity import SEVERITIES
+from bearingdx.monitoring.trends import Trend
 
-from bearingdx.bearing.geometry import COMPONENTS
-from bearingdx.monitoring.alarms import Alarm
-from bearingdx.monitoring.trends import Trend, trends_of
-
-STATES = ("alarm", "suspect", "inconclusive", "healthy", "retired")
+STATES = ("alarm", "silent", "suspect", "affected", "inconclusive", "healthy", "retired")
 """The worst first."""
 
 
@@ -19,10 +15,33 @@ def full_name(asset: str, point: str) -> str:
     return f"{asset} ({point})" if point else asset
 
 
-def components_named(rows: pd.DataFrame) -> list[str]:
-    """The most often named first."""
-    counts = Counter(component for faults in rows.faults for component in faults)
-    return [component for component, _ in counts.most_common()]
+@dataclass(frozen=True)
+class Raised:
+    """An alarm, as it stands or as it ended."""
+
+    kind: str
+    since: datetime
+    raised: datetime
+    cleared: datetime | None
+    severity: str | None
+    faults: list[str]
+    action: str
+    reason: str
+    file: str
+    """The recording that raised it, or last made it worse."""
+    sha256: str | None = None
+
+
+@dataclass(frozen=True)
+class Pace:
+    """When a point last had a recording, and how long the next may take."""
+
+    arrived: datetime
+    first_arrived: datetime
+    ran: datetime
+    """The time of the last recording of a running machine, or else of the first of all."""
+    usual_seconds: float
+    most_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -32,52 +51,34 @@ class Condition:
     asset: str
     point: str
     state: str
-    faults: list[str]
-    strength: float
+    why: str
+    action: str
+    severity: str | None = None
+    faults: list[str] = field(default_factory=list)
+    since: datetime | None = None
+    source: str | None = None
+    """The point that an ``affected`` one hears."""
+    silence: str | None = None
+    """Why nothing usable arrives, even if the state is ``alarm``."""
+    rise: float | None = None
+    """The last running level, in multiples of its baseline."""
+    rate: str | None = None
+    strength: float = 0
     """Of the leading component's harmonics, over the recent recordings."""
-    run: int
-    alarms: list[tuple[datetime, datetime, datetime | None]]
-    """When each began, was raised, and was cleared."""
-    latest: dict[str, Any]
-    first: datetime
-    sources: dict[str, int]
+    bearing: str | None = None
+    clock: str | None = None
+    alarms: list[Raised] = field(default_factory=list)
+    latest: dict[str, Any] = field(default_factory=dict)
+    """The last row, with its times as text. Empty if the point has none."""
+    levels: dict[str, Any] = field(default_factory=dict)
+    """Of the last recording of a running machine."""
+    measured: datetime | None = None
+    """Its time."""
+    span: tuple[datetime, datetime] | None = None
+    sources: dict[str, int] = field(default_factory=dict)
     """How many recordings have their time from each source."""
-    trends: list[Trend]
-
-    @classmethod
-    def of(
-        cls, rows: pd.DataFrame, alarms: list[Alarm], run: int, *, retired: bool, blind: bool
-    ) -> Self:
-        """``rows`` are one point's, in order of time. ``blind``: its newest files were all bad."""
-        recent = rows[rows.verdict != "inconclusive"].tail(run)
-        if retired:
-            state = "retired"
-        elif alarms and alarms[-1].cleared is None:
-            state = "alarm"
-        elif (recent.verdict == "fault").any():
-            state = "suspect"
-        elif blind or (rows.verdict.tail(run) == "inconclusive").all():
-            state = "inconclusive"
-        else:
-            state = "healthy"
-        strength = recent[[f"{each}_strength" for each in COMPONENTS]].max(axis=1).fillna(0).mean()
-        times, latest = rows.time.array, rows.iloc[-1].dropna().to_dict()
-        return cls(
-            asset=latest["asset"],
-            point=latest["point"],
-            state=state,
-            faults=components_named(recent),
-            strength=float(strength) if len(recent) else 0.0,
-            run=run,
-            alarms=[
-                (times[a.since], times[a.raised], None if a.cleared is None else times[a.cleared])
-                for a in alarms
-            ],
-            latest=latest,
-            first=times[0],
-            sources=rows.time_source.value_counts().to_dict(),
-            trends=trends_of(rows),
-        )
+    trends: list[Trend] = field(default_factory=list)
+    pace: Pace | None = None
 
     @property
     def name(self) -> str:
@@ -88,5 +89,17 @@ class Condition:
         return sum(self.sources.values())
 
     @property
-    def rank(self) -> tuple[int, float, str]:
-        return STATES.index(self.state), -self.strength, self.name
+    def standing(self) -> list[Raised]:
+        """The worst first."""
+        alarms = (each for each in self.alarms if not each.cleared and self.state == "alarm")
+        return sorted(alarms, key=lambda each: -grade_of(each.severity))
+
+    @property
+    def rank(self) -> tuple[int, int, float, float, str]:
+        rise = round(self.rise or 1, 1) if self.state == "alarm" else 0
+        return STATES.index(self.state), -grade_of(self.severity), -rise, -self.strength, self.name
+
+
+def grade_of(severity: str | None) -> int:
+    """A fault that has no severity, such as a model's, counts as slight."""
+    return SEVERITIES.index(severity or "slight")

@@ -5,21 +5,65 @@ from typing import Any
 import numpy as np
 
 from bearingdx.diagnosis.files import Finding
+from bearingdx.diagnosis.liveness import find_tones, has_resonance, is_loud
+from bearingdx.errors import InputError
+from bearingdx.signal.levels import mean_squares
+from bearingdx.signal.lines import is_mains
+from bearingdx.signal.sensor import sensor_trouble
 
 _TRENDED_HARMONICS = 5
+# The spectrum has segments of this length. With bins wider than so many Hz, it gives no speed.
+_SEGMENT_SECONDS, _WIDEST_BIN_HZ = 2, 2
+# At a steady speed, no quarter of a recording has this many times the RMS of another.
+_UNSTEADY = 2
 
 
 def measure(finding: Finding) -> dict[str, Any]:
     """The columns of the history that come from the diagnosis."""
-    recording, diagnosis, line = finding.recording, finding.diagnosis, finding.as_json()
+    recording, diagnosis, levels = finding.recording, finding.diagnosis, finding.levels
     assert recording
-    row = {key: line.get(key) for key in ("verdict", "faults", "label", "confidence")} | {
+    assert levels
+    if not levels.peak or not levels.rms:
+        raise InputError("the signal is constant; the sensor may be dead")
+    line = finding.as_json()
+    row = {key: line.get(key) for key in ("verdict", "faults", "severity", "label", "confidence")}
+    row |= {key: getattr(levels, key) for key in ("unit", "rms", "velocity_rms", "kurtosis")}
+    row |= {
         "reason": finding.describe(),
+        "other": [each["kind"] for each in line.get("other", [])],
         "fs": recording.fs,
         "rpm": diagnosis.rpm if diagnosis else recording.rpm,
-        **{key: line["levels"][key] for key in ("unit", "rms", "velocity_rms", "kurtosis")},
+        **_motion(finding),
     }
+    if not (diagnosis or finding.prediction):
+        lacking = "speed" if recording.orders else "bearing or model"
+        row["reason"] = f"only its levels are watched, as it has no {lacking}{row['reason']}"
     for component, evidence in diagnosis.evidence.items() if diagnosis else ():
         row[f"{component}_score"] = evidence.score
         row[f"{component}_strength"] = float(np.mean(evidence.harmonics[:_TRENDED_HARMONICS]))
+        row[f"{component}_depth"] = evidence.depth
+        row[f"{component}_significance"] = evidence.significance
+        row[f"{component}_hz"] = evidence.found_hz
     return row
+
+
+def _motion(finding: Finding) -> dict[str, Any]:
+    """Whether and how fast the machine turns, as far as one recording shows."""
+    recording, diagnosis = finding.recording, finding.diagnosis
+    assert recording
+    signal = recording.signal
+    if recording.rpm == 0 or sensor_trouble(signal) or signal.size < 16:
+        return {"activity": "stopped"}
+    hertz, power = mean_squares(recording, round(_SEGMENT_SECONDS * recording.fs), most=16)
+    tones = find_tones(hertz, power)
+    quarters = [each.std() for each in np.array_split(signal, 4)]
+    if max(quarters) > _UNSTEADY * min(quarters):
+        activity = "changing"
+    elif is_loud(recording) or has_resonance(power) or not is_mains(tones, 6 * hertz[1]).all():
+        activity = "running"
+    else:
+        activity = "quiet"
+    if diagnosis and diagnosis.rpm_refined:
+        return {"activity": activity, "shaft_hz": diagnosis.rpm / 60}
+    resolved = tones.size and hertz[1] <= _WIDEST_BIN_HZ
+    return {"activity": activity, "shaft_hz": float(tones[0]) if resolved else None}

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from bearingdx.errors import InputError, UnavailableError, check_version
-from bearingdx.files import replace_text
+from bearingdx.files import readable, replace_text
 from bearingdx.monitoring.settings import Settings, check_settings
 
-FORMAT_VERSION = 1
-MARKER, HISTORY = "monitor.json", "history"
+FORMAT_VERSION = 2
+MARKER, HISTORY, SEEN = "monitor.json", "history", ".seen"
 _DEFAULT = "reports/monitor"
 
 
@@ -64,13 +64,14 @@ class Monitor:
         places = [str(self.inbox)]
         with suppress(ValueError):  # On Windows, no relative path leads to another drive.
             places.append(os.path.relpath(self.inbox, self.out))
-        new = {"format_version": FORMAT_VERSION, "name": self.inbox.name} | old | {"inbox": places}
+        name = str(old.get("name", readable(self.inbox.name)))
+        new = {"format_version": FORMAT_VERSION, "name": name, "inbox": places}
         if not old and not (self.out / ".gitignore").exists():
             replace_text(self.out / ".gitignore", "*\n")
         if new != old:
             replace_text(self.out / MARKER, json.dumps(new, indent=2) + "\n")
         (self.out / HISTORY).mkdir(exist_ok=True)
-        return str(new["name"])
+        return name
 
     def _marker(self, *, may_have_moved: bool) -> dict[str, Any]:
         """Empty for a folder that is still free."""

@@ -1,82 +1,56 @@
 """One round: look through the inbox, diagnose what is new, and note alarms."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from bearingdx.errors import InputError, UnavailableError
-from bearingdx.files import FileCache
-from bearingdx.monitoring.alarms import find_alarms
+from bearingdx.errors import UnavailableError
 from bearingdx.monitoring.assets import Asset, find_assets
-from bearingdx.monitoring.condition import Condition
 from bearingdx.monitoring.fleet import Fleet
-from bearingdx.monitoring.history import History, list_history, stem_of
-from bearingdx.monitoring.intake import Intake
+from bearingdx.monitoring.history import asset_of, key_of, list_history
 from bearingdx.monitoring.monitor import HISTORY, Monitor
 from bearingdx.monitoring.outbox import Outbox
+from bearingdx.monitoring.review import Reviewer
+from bearingdx.monitoring.silence import with_overdue
 
 if TYPE_CHECKING:
     from bearingdx.model.trained import Model
 
 
 def make_round(monitor: Monitor, *, redo: bool = False) -> Fleet:
-    """The caller holds the lock on ``monitor.out``, and then reports and sends the ``Outbox``.
+    """The caller holds the lock on ``monitor.out``, and then sends the ``Outbox`` and reports.
 
     ``redo`` replaces the rows that come from other settings than today's.
     """
-    inbox_name, folder, zone = monitor.claim(), monitor.out / HISTORY, ZoneInfo(monitor.timezone)
-    stored, outbox = list_history(folder), Outbox(monitor.out)
-    if stored.keys() - {inbox_name} and not any(monitor.inbox.iterdir()):
+    inbox_name, zone = monitor.claim(), ZoneInfo(monitor.timezone)
+    stored, strangers = list_history(monitor.out / HISTORY)
+    if stored.keys() - {key_of(inbox_name)} and not any(monitor.inbox.iterdir()):
         raise UnavailableError(f"{monitor.inbox}: is empty, though it held assets; is it mounted?")
-    assets = {asset.name: asset for asset in find_assets(monitor, inbox_name)}
-    load_model = cache(_load_model)
-    conditions, tallies = [], []
-    for name in {**assets, **stored}:
-        history, asset = History(folder, name, stored.get(name, [])), assets.get(name)
-        refused = []
-        if asset:
-            seen = FileCache(monitor.out / ".seen" / f"{stem_of(name)}.json", asset.files.values())
-            intake = Intake(asset, history, seen, zone, load_model, redo)
-            try:
-                if asset.points:
-                    intake.run()
-            except InputError as error:
-                asset.problem = str(error)
-            tallies.append((asset, intake.tally))
-            refused = intake.times_refused()
-        conditions += _assess(history, asset, assets[inbox_name], outbox, refused, redo)
+    inbox, *_ = assets = find_assets(monitor, inbox_name)
+    outbox = Outbox(monitor.out)
+    reviewer = Reviewer(monitor.out, zone, outbox, cache(_load_model), redo)
+    reviews = [(each, reviewer.review(each, stored.pop(key_of(each.name), []))) for each in assets]
+    for files in stored.values():
+        gone = Asset(asset_of(files[0]), inbox.folder, inbox.source, inbox.settings)
+        reviews.append((gone, reviewer.review(gone, files, retired=True)))
+
+    conditions = [condition for _, review in reviews for condition in review.conditions]
+    written = datetime.fromtimestamp(max(review.written for _, review in reviews), UTC)
+    conditions = with_overdue(conditions, written, datetime.now(UTC))
     conditions.sort(key=lambda each: each.rank)
-    return Fleet(inbox_name, zone, monitor.out / "index.html", conditions, tallies)
+    outbox.notice_silences(conditions)
+    outbox.save()
+    for asset, review in reviews:
+        for name, kind, cause in asset.inventory.passed_over:
+            review.tally.pass_over(name, kind, cause)
+    tallies = [(asset, review.tally) for asset, review in reviews]
+    report = monitor.out / "index.html"
+    return Fleet(inbox_name, zone, report, conditions, tallies, outbox, strangers)
 
 
 def _load_model(path: Path) -> "Model":
     from bearingdx.model.storage import load_model  # A round with nothing new needs no Numba.
 
     return load_model(path)
-
-
-def _assess(
-    history: History,
-    asset: Asset | None,
-    inbox: Asset,
-    outbox: Outbox,
-    refused: list[datetime],
-    redo: bool,
-) -> list[Condition]:
-    """Also notes new alarms. ``asset`` is None if its folder has gone.
-
-    ``refused`` are the times of its bad files.
-    """
-    run, conditions = (asset or inbox).settings.alarm_after, []
-    watched = [point.name for point in asset.points] if asset else []
-    for point, rows in history.rows.groupby("point"):
-        alarms = find_alarms(rows.verdict, run)
-        # A point whose settings are broken has no known alarm_after, so it raises nothing.
-        if point in watched:
-            outbox.notice(rows, alarms, redone=redo)
-        retired = not asset or (bool(watched) and point not in watched)
-        blind = sum(time > rows.time.iloc[-1] for time in refused) >= run
-        conditions.append(Condition.of(rows, alarms, run, retired=retired, blind=blind))
-    return conditions

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 
 from bearingdx.bearing.orders import Orders, choose_orders
 from bearingdx.bearing.other import other_orders
@@ -43,6 +44,25 @@ class PointSettings(Section):
     channel: Text | tuple[Text, ...] | None = None
     unit: str | None = None
     model: Path | None = None
+    rise: float = Field(2, ge=1.2, le=100)
+    """The multiple of its baseline from which a level is raised."""
+    repaired: tuple[datetime, ...] = ()
+    """A new baseline is learnt from each of these times."""
+
+    @field_validator("repaired", mode="before")
+    @classmethod
+    def _as_times(cls, value: Any) -> Any:
+        times = []
+        for each in value if isinstance(value, list | tuple) else [value] if value else []:
+            try:
+                times.append(
+                    datetime.fromisoformat(re.sub(r"^(\d{4})[./](\d\d)[./]", r"\1-\2-", str(each)))
+                )
+            except ValueError:
+                raise ValueError(
+                    f"must start with the year, as 2026-03-01 or 2026-03-01 14:30 do, got {each}"
+                ) from None
+        return times
 
     @field_validator(*_BEARING, "other", mode="before")
     @classmethod
@@ -77,6 +97,8 @@ class Settings(PointSettings):
     """Several bearings or directions in one file, by name."""
     alarm_after: int = Field(3, ge=1, le=1000)
     settle_seconds: float = Field(5, ge=0, le=600)
+    silent_after_hours: float | None = Field(None, gt=0, le=1e6)
+    notify: tuple[SecretStr, ...] = ()
     ignore: tuple[Text, ...] = ()
     one_asset: bool = False
 
@@ -84,6 +106,26 @@ class Settings(PointSettings):
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value or ()
+
+    @field_validator("notify", mode="before")
+    @classmethod
+    def _as_addresses(cls, value: Any) -> Any:
+        addresses = value if isinstance(value, list | tuple) else [value] if value else []
+        if not all(isinstance(each, str) for each in addresses):
+            raise ValueError("must be a URL, or a list of them")  # The value may be a secret.
+        return [url for each in addresses for url in split_addresses(each)]
+
+    def over(self, defaults: "Settings") -> "Settings":
+        """Those who are told of all assets are told of this one too."""
+        return super().over(defaults).model_copy(update={"notify": defaults.notify + self.notify})
+
+
+def split_addresses(text: str) -> list[str]:
+    """
+    >>> split_addresses("json://a/b, mailto://c?to=d,e")
+    ['json://a/b', 'mailto://c?to=d,e']
+    """
+    return [each for each in re.split(r"[,;]?\s+|[,;](?=\w+://)", text) if each]
 
 
 def settings_files(folder: Path) -> list[Path]:
@@ -93,6 +135,14 @@ def settings_files(folder: Path) -> list[Path]:
 
 
 def read_settings(path: Path) -> Settings:
+    try:
+        return _read_settings(path)
+    except InputError as error:
+        # A message may quote the line of a misplaced URL, and messages go on the page.
+        raise InputError(re.sub(r"(?<=\w://)[^\n]*", "...", str(error))) from None
+
+
+def _read_settings(path: Path) -> Settings:
     try:
         document = read_yaml(path)
     except OSError as error:

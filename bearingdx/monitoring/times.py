@@ -4,10 +4,13 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
+CLOCK_TOLERANCE = timedelta(days=2)
+"""A logger in another time zone is ahead or behind by less than this."""
 _STAMP = re.compile(
     r"""(?<!\d)(?P<year>199\d|20\d\d)(?P<d>[-_./ ]?)(?P<month>\d\d)(?P=d)(?P<day>\d\d)
     (?:
         (?:[-_./ T]{0,3}|[ _]at[ _])
+        (?!20\d\d[-_./]\d\d[-_./]\d\d)  # That is a second date, and not 20:26.
         (?P<hour>\d\d)(?P<t>[-_.:h]?)(?P<minute>\d\d)
         (?:(?:(?P=t)|m)(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?
         (?:
@@ -32,23 +35,28 @@ def time_of(name: str, modified: float, zone: tzinfo) -> tuple[datetime, str]:
     1970-01-01 00:00:00+00:00 modified
     """
     written = datetime.fromtimestamp(modified, zone)
-    stamps = _stamps(name.rpartition("/")[2], zone) or _stamps(name, zone)
-    if len(stamps) == 1:
-        ((stamp, has_hour),) = stamps
-        if has_hour or stamp.date() != written.date():
-            return stamp, "name"
+    stamp, has_hour = stamp_of(name, zone) or (None, False)
+    if stamp and not is_ahead(stamp) and (has_hour or stamp.date() != written.date()):
+        return stamp, "name"
     return written, "modified"
 
 
-def _stamps(text: str, zone: tzinfo) -> set[tuple[datetime, bool]]:
-    stamps = set()
-    for match in _STAMP.finditer(text):
+def stamp_of(name: str, zone: tzinfo) -> tuple[datetime, bool] | None:
+    """The one time stamp in a name, and whether it has an hour.
+
+    Beside a likelier stamp, a date alone or one in the future is taken for a serial number.
+    """
+    stamps = {}
+    for match in _STAMP.finditer(name):
         with suppress(ValueError):
-            stamp = _read(match, zone)
-            # A serial number that reads as 2071 would stay the latest recording for decades.
-            if stamp < datetime.now(UTC) + timedelta(days=2):
-                stamps.add((stamp, bool(match["hour"])))
-    return stamps
+            stamp, has_hour = _read(match, zone), bool(match["hour"])
+            stamps[stamp, has_hour] = not is_ahead(stamp), match.start() > name.rfind("/"), has_hour
+    best = [stamp for stamp, rank in stamps.items() if rank == max(stamps.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def is_ahead(time: datetime) -> bool:
+    return time > datetime.now(UTC) + CLOCK_TOLERANCE
 
 
 def _read(match: re.Match[str], zone: tzinfo) -> datetime:

@@ -1,7 +1,6 @@
 """The curves of a point's history."""
 
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,59 +8,94 @@ import pandas as pd
 
 from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.evidence import FAULT
+from bearingdx.monitoring.readings import Readings
 from bearingdx.signal import Array
-from bearingdx.signal.units import unit_factor
 
 _MOST_POINTS = 300
+Curve = tuple[list[float], list[float]]
+"""Times, in seconds since 1970, and values."""
 
 
 @dataclass(frozen=True)
 class Trend:
     title: str
-    curves: dict[str, tuple[Array, Array]]
-    """Times, in seconds since 1970, and values. By component, or under an empty name."""
-    threshold: float | None = None
+    curves: dict[str, Curve]
+    """Of the running machine: by component, or under an empty name."""
+    guides: dict[str, Curve] = field(default_factory=dict)
+    """Any of ``baseline``, ``limit`` and ``zone D``."""
+    stopped: Curve = field(default_factory=lambda: ([], []))
+    """The levels of the other readings."""
 
     def thinned(self, points: int) -> Self:
-        """Keep each curve's ends, and the highest value of each stretch between them."""
-        curves = {}
-        for name, (times, values) in self.curves.items():
-            edges = np.linspace(0, times.size, min(points, times.size) + 1).astype(int)
-            peaks = [start + values[start:stop].argmax() for start, stop in pairwise(edges)]
-            kept = np.unique([0, *peaks, times.size - 1])
-            curves[name] = times[kept], values[kept]
-        return replace(self, curves=curves)
+        return replace(
+            self,
+            curves={name: _thinned(*curve, points) for name, curve in self.curves.items()},
+            guides={name: _thinned(*curve, points) for name, curve in self.guides.items()},
+            stopped=_thinned(*self.stopped, points // 4),
+        )
 
 
-def trends_of(rows: pd.DataFrame) -> list[Trend]:
-    """Those that have any value. RMS is brought to the unit of the latest recording."""
+def trends_of(readings: Readings) -> list[Trend]:
+    """Those that have any value."""
+    rows, running = readings.rows, readings.running
     seconds = (rows.time - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
 
-    def trend(title: str, columns: dict[str, pd.Series], threshold: float | None = None) -> Trend:
-        curves = {
-            name: (seconds[known], values.to_numpy(float)[known])
-            for name, values in columns.items()
-            if (known := values.notna().to_numpy()).any()
-        }
-        return Trend(title, curves, threshold).thinned(_MOST_POINTS)
+    def curve(values: Array, shown: Array) -> Curve:
+        known = shown & np.isfinite(values)
+        return _thinned(seconds[known], values[known], _MOST_POINTS)
 
-    units = rows.unit.fillna("")
-    unit = units.iloc[-1]
-    # As for a model, a recording without a unit is taken to have that of the others.
-    factors = {each: unit_factor(each, unit) if each and unit else 1.0 for each in units.unique()}
+    def guide(values: Array | float) -> Curve:
+        """Only its corners."""
+        known = np.flatnonzero(running & np.isfinite(values))
+        levels = np.broadcast_to(values, seconds.shape)[known]
+        changes = np.diff(levels, prepend=np.nan, append=np.nan) != 0
+        corners = changes[:-1] | changes[1:]
+        return _thinned(seconds[known][corners], levels[corners], _MOST_POINTS)
+
+    def trend(title: str, columns: dict[str, Array], **guides: Array | float) -> Trend:
+        curves = {name: curve(values, running) for name, values in columns.items()}
+        lines = {name: guide(values) for name, values in guides.items()}
+        return Trend(title, _filled(curves), _filled(lines))
+
+    def level(title: str, values: Array, usual: Array, limit: Array, **zone: float) -> Trend:
+        drawn = trend(title, {"": values}, baseline=usual, limit=limit, **zone)
+        return replace(drawn, stopped=curve(values, ~running))
+
+    def of_components(what: str) -> dict[str, Array]:
+        return dict(zip(COMPONENTS, readings.of_components(what).T, strict=True))
+
+    # That of its label if the label is a fault, and 0 if it is healthy.
+    confidence = 100 * rows.confidence * rows.verdict.map({"fault": 1.0, "healthy": 0.0})
+    usual, limits = readings.usual, readings.limits
     trends = [
-        trend(
-            f"RMS ({unit or 'unit not stated'})", {"": rows.rms * units.map(factors).astype(float)}
+        level(
+            f"RMS ({readings.unit or 'unit not stated'})", readings.rms, usual["rms"], limits["rms"]
         ),
-        trend("Velocity RMS (mm/s)", {"": rows.velocity_rms}),
-        trend("Kurtosis (3 for noise)", {"": rows["kurtosis"]}),
-        trend("Evidence (score)", {each: rows[f"{each}_score"] for each in COMPONENTS}, FAULT),
-        trend("Harmonics (significance)", {c: rows[f"{c}_strength"] for c in COMPONENTS}),
-        trend("Model's confidence in a fault (%)", {"": _fault_confidence(rows)}),
+        level(
+            "Velocity RMS (mm/s)",
+            rows.velocity_rms.to_numpy(float),
+            usual["velocity_rms"],
+            limits["velocity_rms"],
+            **{"zone D": readings.damaging},
+        ),
+        trend("Kurtosis (3 for noise)", {"": rows["kurtosis"].to_numpy(float)}),
+        trend("Evidence (score)", of_components("score"), limit=FAULT),
+        trend("Harmonics (significance)", of_components("strength")),
+        trend("Model's confidence in a fault (%)", {"": confidence.to_numpy(float)}),
     ]
-    return [each for each in trends if each.curves]
+    return [each for each in trends if each.curves or each.stopped[0]]
 
 
-def _fault_confidence(rows: pd.DataFrame) -> pd.Series:
-    """That of its label if the label is a fault, and 0 if it is healthy."""
-    return 100 * rows.confidence * rows.verdict.map({"fault": 1.0, "healthy": 0.0})
+def _filled(curves: dict[str, Curve]) -> dict[str, Curve]:
+    return {name: curve for name, curve in curves.items() if curve[0]}
+
+
+def _thinned(times: Array | list[float], values: Array | list[float], points: int) -> Curve:
+    """Keep the ends, and the highest value of each stretch between them."""
+    times, values = np.asarray(times), np.asarray(values)
+    if times.size > points:
+        stretches = np.arange(times.size) * points // times.size
+        starts = np.flatnonzero(np.diff(stretches, prepend=-1))
+        kept = np.unique([0, *np.lexsort((-values, stretches))[starts].tolist(), times.size - 1])
+        times, values = times[kept], values[kept]
+    return times.tolist(), values.tolist()

@@ -44,8 +44,14 @@ def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
     entries = [_entry(name, text.encode()) for name, text in texts.items()]
     # Both the old and the new are listed meanwhile, in case the run is killed.
     replace_text(index, "\n".join([*ours.values(), *entries, ""]))
+    errors = []
     for name, text in texts.items():
-        replace_text(folder / name, text)
+        try:
+            replace_text(folder / name, text)
+        except OSError as error:  # Windows cannot replace a table while Excel has it open.
+            errors.append(error)
+    if errors:
+        raise errors[0]
     for name in ours.keys() - texts.keys():
         (folder / name).unlink()
     replace_text(index, "\n".join([*entries, ""]))

@@ -15,8 +15,6 @@ from bearingdx.signal import Array
 
 P = ParamSpec("P")
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,

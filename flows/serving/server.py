@@ -1,6 +1,8 @@
 """The Prefect server that flows report to: the user's, or one that lasts as long as the command."""
 
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,6 +21,8 @@ from bearingdx.tasks.workspace.folder import STATE
 _START_SECONDS = 300
 _STOP_SECONDS = 10
 _PROFILES = ".prefect/profiles.toml"
+_LOCAL_SETTINGS = (".env", "prefect.toml", "pyproject.toml")
+_API_URL = re.compile(rb"(?i)api_url|api\W+url|\bapi\]")
 
 
 def configure_prefect(root: Path) -> None:
@@ -39,6 +43,22 @@ def configure_prefect(root: Path) -> None:
     bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if bypassed != "*":
         os.environ["no_proxy"] = f"{bypassed},127.0.0.1" if bypassed else "127.0.0.1"
+
+
+def configured_server() -> str | None:
+    """The address of the user's server. Call :func:`configure_prefect` first.
+
+    Importing Prefect takes a second, so it is asked only where one of its sources could name one.
+    """
+    home = Path(os.environ["PREFECT_HOME"])
+    profiles = os.environ.get("PREFECT_PROFILES_PATH", home / "profiles.toml")
+    files = (Path(each).expanduser() for each in (profiles, *_LOCAL_SETTINGS))
+    is_named = any(each.is_file() and _API_URL.search(each.read_bytes()) for each in files)
+    if not (is_named or "PREFECT_API_URL" in os.environ or "prefect" in sys.modules):
+        return None
+    from prefect.settings import get_current_settings
+
+    return get_current_settings().api.url
 
 
 @contextmanager

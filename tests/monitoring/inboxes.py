@@ -8,7 +8,7 @@ from bearingdx.datasets.simulator import FS, SimulatedBearing
 from bearingdx.monitoring.history import read_history
 from bearingdx.monitoring.monitor import Monitor
 from bearingdx.monitoring.rounds import make_round
-from bearingdx.reporting.fleet import report_fleet
+from bearingdx.reporting.fleet.page import report_fleet
 
 SETTINGS = f"rpm: 1800\nbearing: 6205\nfs: {FS}\nunit: g\n"
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from bearingdx.monitoring.trends import trends_of
-from bearingdx.reporting.fleet import report_fleet
+from bearingdx.reporting.fleet.page import report_fleet
 from tests.monitoring.inboxes import write
 
 AWKWARD = "<script>alert(1)<script> 冷却"

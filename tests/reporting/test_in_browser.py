@@ -14,7 +14,7 @@ from bearingdx.bearing.orders import defect_orders
 from bearingdx.diagnosis.files import Examiner, Finding
 from bearingdx.diagnosis.label_free import diagnose
 from bearingdx.reporting.diagnosis.page import DiagnosisPage
-from bearingdx.reporting.fleet import report_fleet
+from bearingdx.reporting.fleet.page import report_fleet
 from bearingdx.reporting.study import figures as study_figures
 from bearingdx.reporting.study.page import Cell, Chapter, Picture, StudyReport, Table
 from bearingdx.signal.recording import Recording

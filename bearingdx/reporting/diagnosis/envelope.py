@@ -7,12 +7,14 @@ from matplotlib.figure import Figure
 from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.evidence import DEEP
 from bearingdx.diagnosis.result import ComponentEvidence, Diagnosis
-from bearingdx.reporting.drawing import COLOURS, as_svg, plain_text, thin
+from bearingdx.reporting.colours import COLOURS
+from bearingdx.reporting.drawing import as_svg, plain_text, thin
 from bearingdx.signal import Array
 from bearingdx.signal.lines import peaks
 
 _SHOWN_HARMONICS = 4.2
 _MOST_OTHERS = 3
+_INCHES = {"wide": 9.0, "narrow": 4.2}
 _GREY = "#55616e"
 
 
@@ -32,6 +34,11 @@ def shown_bands(diagnosis: Diagnosis) -> list[tuple[str, tuple[int, int]]]:
         bands += [(each.view, each.band_hz) for each in others if each.view and each.band_hz][:1]
     view, low, high = diagnosis.spectra.bands[0]
     return list(dict.fromkeys(bands)) or [(view, (round(low), round(high)))]
+
+
+def envelope_figures(diagnosis: Diagnosis, view: str, band_hz: tuple[int, int]) -> dict[str, bytes]:
+    """It is drawn twice: ``wide`` for a desk or paper, and ``narrow`` for a phone."""
+    return {key: envelope_figure(diagnosis, view, band_hz, size) for key, size in _INCHES.items()}
 
 
 @as_svg

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bearingdx.diagnosis.result import Diagnosis
+from bearingdx.reporting.colours import COLOURS
 from bearingdx.reporting.diagnosis.envelope import label_peaks, orders_above
-from bearingdx.reporting.drawing import COLOURS, as_svg, plain_text, thin
+from bearingdx.reporting.drawing import as_svg, plain_text, thin
 from bearingdx.signal.levels import mean_squares, velocity_spectrum
 from bearingdx.signal.recording import Recording
 from bearingdx.signal.units import is_motion

@@ -13,14 +13,12 @@ from bearingdx.files import replace_text
 from bearingdx.monitoring.times import time_of
 from bearingdx.reporting.csv_files import write_tables
 from bearingdx.reporting.diagnosis import figures
-from bearingdx.reporting.diagnosis.envelope import envelope_figure, shown_bands
+from bearingdx.reporting.diagnosis.envelope import envelope_figures, shown_bands
 from bearingdx.reporting.frame import render
 from bearingdx.signal.recording import Recording
 
 # More would make a page too large to send.
 MOST_DRAWN = 40
-# The envelope spectrum is drawn twice: for a desk or paper, and for a phone.
-_INCHES = {"wide": 9.0, "narrow": 4.2}
 
 _LEVELS = ["rms", "peak", "kurtosis", "velocity_rms", "zone", "unit"]
 _VERDICTS = [
@@ -84,8 +82,7 @@ def _show(finding: Finding, recording: Recording) -> dict[str, Any]:
     rpm = diagnosis.rpm if diagnosis else recording.rpm
     bands = shown_bands(diagnosis) if diagnosis else []
     envelopes = [
-        {"view": view, "band": band}
-        | {key: envelope_figure(diagnosis, view, band, inches) for key, inches in _INCHES.items()}
+        {"view": view, "band": band} | envelope_figures(diagnosis, view, band)
         for view, band in bands
         if diagnosis
     ]

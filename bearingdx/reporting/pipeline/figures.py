@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from bearingdx.reporting.drawing import COLOURS, as_svg
+from bearingdx.reporting.colours import COLOURS
+from bearingdx.reporting.drawing import as_svg
 from bearingdx.reporting.pipeline.results import MethodResults
 
 # Five shapes and seven colours have no common factor, so 35 marks differ.

@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from bearingdx.reporting.drawing import COLOURS, amplitude_spectra, as_svg, thin
+from bearingdx.reporting.colours import COLOURS
+from bearingdx.reporting.drawing import amplitude_spectra, as_svg, thin
 from bearingdx.signal import Array
 
 # Below this, a logarithmic axis would show only how fast an optimiser runs out of digits.
