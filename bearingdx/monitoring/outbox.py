@@ -87,8 +87,9 @@ class Outbox:
         latest = []
         for episode in episodes:
             alarm, told = describe(episode), _notices_of(episode, earlier)
+            # After a notice without a severity, such as version 1's, only a severe one is news.
             is_worse = bool(told) and (
-                grade_of(alarm.severity) > max(grade_of(each.severity) for each in told)
+                grade_of(alarm.severity) > max(grade_of(e.severity or "moderate") for e in told)
                 or not {*alarm.faults} <= {fault for each in told for fault in each.faults}
             )
             ended = episode.readings.rows.arrived.iloc[episode.alarm.cleared or -1]
