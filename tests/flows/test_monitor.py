@@ -126,7 +126,7 @@ def test_each_alarm_is_one_event_whatever_is_killed(tmp_path, processes, monkeyp
     # Killed after the server has the next event, but before that is written down.
     site.days("fan", ["inner"] * 3)
     site.round()
-    kill_before(processes, site, "alarms.json", 2, PREFECT_API_URL=url)
+    kill_before(processes, site, "alarms.json", 3, PREFECT_API_URL=url)
     before = events()
     assert [each["payload"]["asset"] for each in before] == ["pump", "fan"]
     assert [notice.state for notice in Outbox(site.out).notices] == ["sent", "tried"]
@@ -134,8 +134,9 @@ def test_each_alarm_is_one_event_whatever_is_killed(tmp_path, processes, monkeyp
     monkeypatch.setattr(alarm_events, "emit_event", lambda *_, **event: emitted.append(event))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with temporary_settings({PREFECT_API_URL: url}):
-        alarm_events.send_alarms(Outbox(site.out))
-    assert (emitted, events(), Outbox(site.out).unsent()) == ([], before, [])
+        (key,) = Outbox(site.out).notices[0].deliveries
+        alarm_events.send_alarms(Outbox(site.out), key)
+    assert (emitted, events(), Outbox(site.out).unsent(key)) == ([], before, [])
 
     (server,) = (p for p in serve.descendants() if "server_process" in " ".join(p.cmdline()))
     server.kill()

@@ -18,7 +18,9 @@ def signal_of(state, seed):
     rng = np.random.default_rng(seed)
     if state == "stopped":
         return rng.integers(2, size=FS) / 1000  # Only the last bit flickers.
-    bearing = SimulatedBearing.draw([] if state == "healthy" else [state], 1, rng)
+    # A plain fault is never graded severe, so it takes three in a row to raise an alarm.
+    faults = [each for each in state.split() if each not in ("healthy", "severe")]
+    bearing = SimulatedBearing.draw(faults, 2.5 if "severe" in state else 0.3, rng)
     return bearing.record(1800, 1, rng)
 
 

@@ -25,7 +25,7 @@ def test_it_agrees_with_a_walk_through_the_verdicts(verdicts, run):
 def test_an_alarm_is_noticed_once_outlasts_a_stop_and_clears_after_a_repair(site):
     def look():
         (condition,) = site.round().conditions
-        days = [(since.day, raised.day) for since, raised, _ in condition.alarms]
+        days = [(each.since.day, each.raised.day) for each in condition.alarms]
         return condition.state, days, [each.since.day for each in Outbox(site.out).notices]
 
     site.days("pump", ["outer", "outer"], first=4)

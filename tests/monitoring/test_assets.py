@@ -16,7 +16,7 @@ def assets(site, **given):
 
 
 def names(site):
-    return {name: list(asset.files) for name, asset in assets(site).items()}
+    return {name: list(asset.inventory.paths) for name, asset in assets(site).items()}
 
 
 def test_files_belong_to_their_subfolder_or_to_the_nearest_folder_with_settings(site):
@@ -56,8 +56,9 @@ def test_the_nearest_setting_wins_and_options_lie_over_the_inboxs(site):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (None, "is missing. Write, for example:\n    rpm: "),
-        ("rpm: 1800", "names no bearing or model. Write"),
+        ("rpm 1800", "for comparison:\n    rpm: "),
+        ("repaired: 01.03.2026", "repaired must start with the year"),
+        ("notify: {a: b}", "notify must be a URL"),
         ("rpm:1800", "a space after each colon"),
         ("RPM: 1800", "did you mean rpm?"),
         ("rpm: 1.480", "rpm must be at least 10, got 1.48"),
@@ -71,8 +72,7 @@ def test_the_nearest_setting_wins_and_options_lie_over_the_inboxs(site):
 def test_a_wrong_asset_file_is_explained(tmp_path, text, message):
     site = Site(tmp_path, "")
     write(site.inbox / "pump/a.csv", "")
-    if text:
-        write(site.inbox / "pump/asset.yaml", text)
+    write(site.inbox / "pump/asset.yaml", text)
     found = assets(site)
     assert message in found["pump"].problem
     assert str(site.inbox / "pump/asset.yaml") in found["pump"].problem

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def test_version_1_opens_and_carries_on(site):
     site.days("pump", ["outer"], first=6)
     (condition,) = site.round().conditions
     assert list(site.rows.verdict) == ["healthy"] * 2 + ["fault"] * 4
-    assert (condition.state, condition.alarms[0][0].day) == ("alarm", 3)
+    assert (condition.state, condition.since.day) == ("alarm", 3)
     assert [notice.state for notice in Outbox(site.out).notices] == ["sent"]
     assert len(pd.read_parquet(site.out / "history")) == 6
 
@@ -26,11 +27,13 @@ def test_a_newer_or_damaged_history_is_refused_and_kept(site):
     shutil.copytree(STORED, site.out)
     site.days("pump", ["outer"], first=6)
     (path,) = (site.out / "history").iterdir()
-    pq.write_table(pq.read_table(path).replace_schema_metadata({"format_version": "2"}), path)
-    for content, message in [(path.read_bytes(), "version 2.*upgrade"), (b"PAR1", "is damaged")]:
+    pq.write_table(pq.read_table(path).replace_schema_metadata({"format_version": "3"}), path)
+    for content, message in [(path.read_bytes(), "version 3.*upgrade"), (b"PAR1", "is damaged")]:
         path.write_bytes(content)
+        (problem,) = site.round().problems()
+        assert re.search(f"{path.name}: .*{message}", problem)
         with pytest.raises(InputError, match=f"{path.name}: .*{message}"):
-            site.round()
+            history.read_history(path.parent)
         assert [each.read_bytes() for each in path.parent.iterdir()] == [content]
 
 

@@ -128,7 +128,8 @@ def test_bad_files_and_assets_stop_no_others_and_are_diagnosed_once_mended(tmp_p
     assert "truncated" in bad["cut.npy"]
     assert "`fs:` in asset.yaml" in bad["2024-03-01_12-00.npy"]
     assert list(passed_over(fleet, "left out")) == ["notes.txt"]
-    assert (list(site.rows.asset), list(fleet.problems().values())) == (["good"], [["no file"]])
+    assert list(site.rows.asset) == ["good"]
+    assert [asset.name for asset, _, _ in fleet.passed_over("bad")][-2:] == ["no file", "no rate"]
 
     record(cut, "healthy", 2)
     pipe.unlink()

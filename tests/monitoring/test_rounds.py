@@ -64,7 +64,7 @@ def test_a_sensor_that_has_died_is_not_healthy(site):
     site.days("pump", ["healthy"])
     for day in range(2, 5):
         np.save(site.inbox / f"pump/2024-03-0{day}_12-00.npy", np.full(12_000, day))
-    assert states(site) == {"pump": "inconclusive"}
+    assert states(site) == {"pump": "silent"}
 
 
 def test_an_inconclusive_point_says_why(site):

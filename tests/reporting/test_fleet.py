@@ -1,9 +1,12 @@
 import re
 from dataclasses import replace
+from datetime import UTC
 
 import numpy as np
 import pandas as pd
 
+from bearingdx.monitoring.readings import Readings
+from bearingdx.monitoring.settings import Settings
 from bearingdx.monitoring.trends import trends_of
 from bearingdx.reporting.fleet.page import report_fleet
 from tests.monitoring.inboxes import write
@@ -25,7 +28,7 @@ def test_the_worst_come_first_and_names_stay_text(site):
         ("a sound", "healthy"),
     ]
     assert "<script" not in page
-    assert "First sustained alarm: from 2024-03-01 12:00, confirmed 2024-03-03 12:00." in page
+    assert "from 2024-03-01 12:00, confirmed 2024-03-03 12:00." in page
     assert all(words in page for words in ("RMS (g)", "Velocity RMS (mm/s)", "truncated"))
 
 
@@ -49,9 +52,10 @@ def test_years_of_a_large_fleet_stay_small_and_keep_their_peaks(site):
     for column in rows.select_dtypes(float):
         rows[column] = rng.random(len(rows))
     rows.loc[777, ["rms", "unit"]] = 5 * 9.80665, "m/s2"
-    trends = trends_of(rows)
-    assert trends[0].thinned(48).curves[""][1].max().round(6) == 5
-    long = replace(fleet.conditions[0], trends=trends, first=rows.time[0])
+    rows["verdict"] = "healthy"
+    trends = trends_of(Readings.of(rows, Settings(), UTC))
+    assert round(max(trends[0].thinned(48).curves[""][1]), 6) == 5
+    long = replace(fleet.conditions[0], trends=trends, span=tuple(rows.time.iloc[[0, -1]]))
     report_fleet(replace(fleet, conditions=[long] * 260))
     assert fleet.report.stat().st_size < 4e6
     assert "Only the worst 250 are drawn" in fleet.report.read_text()

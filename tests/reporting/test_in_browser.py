@@ -28,6 +28,7 @@ PAPER = 688  # A4, less the margins, in CSS pixels.
 
 def pipeline(request, path):
     shutil.copy(request.getfixturevalue("crowded") / "reports/index.html", path)
+    shutil.copytree(request.getfixturevalue("crowded") / "reports/tables", path.with_name("linked"))
 
 
 def study(request, path):
@@ -103,7 +104,8 @@ def test_a_page_is_silent_offline_fits_every_width_and_shows_labels_as_text(
     assert tab.locator("script, [onerror], img:not([src^='data:'])").count() == 0
     assert all(tab.evaluate("[...document.images].map(image => image.naturalWidth)"))
     targets = "[...document.links].filter(link => !document.getElementById(link.hash.slice(1)))"
-    assert tab.evaluate(f"{targets}.length") == 0
+    files = tab.evaluate(f"{targets}.map(link => link.getAttribute('href'))")
+    assert sorted(files) == sorted(f"tables/{each.name}" for each in tmp_path.glob("linked/*.csv"))
     widths = [overflow(tab, PHONE), overflow(tab, DESKTOP), overflow(tab, PAPER, "print")]
     assert (widths, events) == ([0, 0, 0], [])
     tab.close()
