@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from pkgutil import resolve_name
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
@@ -93,8 +93,6 @@ filled = must(len, "not be empty")
 rising = must(lambda pair: len(pair) == 2 and pair[0] <= pair[1], "be a range: [lowest, highest]")
 
 
-S = TypeVar("S", bound=BaseModel)
-
 _PLAINER = {
     "Input should": "must",
     "Tuple should": "must",
@@ -107,7 +105,7 @@ _PLAINER = {
 }
 
 
-def check_section(section: type[S], values: object, where: str) -> S:
+def check_section[S: BaseModel](section: type[S], values: object, where: str) -> S:
     """``where`` names the file or the estimator that the values come from."""
     try:
         return section.model_validate(values)

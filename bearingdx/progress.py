@@ -2,14 +2,11 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 
-
-def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], total: int, description: str) -> Iterable[T]:
     return tqdm(items, total=total, desc=description, leave=False, disable=None, dynamic_ncols=True)
 
 

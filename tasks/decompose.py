@@ -50,12 +50,12 @@ def compute(run: StageRun) -> None:
 
 
 def _augment_and_reduce(
-    reduce: Callable[["Array", "Array"], "Array"],
-    windows: "Array",
-    rates: "Array",
+    reduce: Callable[[Array, Array], Array],
+    windows: Array,
+    rates: Array,
     seeds: list[int],
-    options: "AugmentOptions | None",
-) -> "Array":
+    options: AugmentOptions | None,
+) -> Array:
     from bearingdx.features.augmentation import augment
 
     return reduce(*augment(windows, rates, seeds, options))

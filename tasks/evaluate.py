@@ -29,8 +29,8 @@ def compute(run: StageRun) -> None:
 def assess(
     run: StageRun,
     classifier: Any,
-    windows: "Array | Store",
-    slices: Sequence[tuple[slice, Callable[["Array"], "Array"]]],
+    windows: Array | Store,
+    slices: Sequence[tuple[slice, Callable[[Array], Array]]],
     temperature: float = 1.0,
 ) -> None:
     """``slices`` cuts the test ``windows`` into chunks, each with what turns it into features."""

@@ -38,7 +38,7 @@ def compute(run: StageRun) -> None:
     )
 
 
-def _store(run: StageRun, recording: "Recording") -> dict[str, Any]:
+def _store(run: StageRun, recording: Recording) -> dict[str, Any]:
     import numpy as np
 
     # A recording's name may hold anything, so it cannot be the file's name.
@@ -55,7 +55,7 @@ def _store(run: StageRun, recording: "Recording") -> dict[str, Any]:
     }
 
 
-def _read_changed(run: StageRun, entries: Sequence["FolderEntry"]) -> Iterator[dict[str, Any]]:
+def _read_changed(run: StageRun, entries: Sequence[FolderEntry]) -> Iterator[dict[str, Any]]:
     """Reuse a signal if its file, row and code are unchanged. Report all bad files at once."""
     import pandas as pd
 

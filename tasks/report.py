@@ -41,7 +41,7 @@ def compute(run: StageRun) -> None:
     run.write_json(CONVERGENCE, dvc_plots.convergence_rows(results))
 
 
-def _results(run: StageRun) -> "Results":
+def _results(run: StageRun) -> Results:
     import pandas as pd
 
     from bearingdx.reporting.pipeline.results import Results
@@ -71,7 +71,7 @@ def _results(run: StageRun) -> "Results":
     )
 
 
-def _method_results(run: StageRun, name: str) -> "MethodResults":
+def _method_results(run: StageRun, name: str) -> MethodResults:
     import numpy as np
 
     from bearingdx.reporting.pipeline.results import MethodResults

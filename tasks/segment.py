@@ -57,14 +57,14 @@ def compute(run: StageRun) -> None:
     run.write_json(SPLIT, split.model_dump())
 
 
-def _earlier_split(run: StageRun) -> "Split | None":
+def _earlier_split(run: StageRun) -> Split | None:
     from bearingdx.segmentation.split import Split
 
     # The folder's own copy stands in if the published one was lost.
     for path in (SPLIT.path, f"{run.stage.folder}/split.json"):
         try:
             return Split.model_validate_json((run.root / path).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue
     return None
 

@@ -39,15 +39,15 @@ class Stage:
     """
 
     name: str
-    compute: Callable[["StageRun"], None]
+    compute: Callable[[StageRun], None]
     params: tuple[str, ...] = ()
     """Dotted keys of ``params.yaml``."""
     inputs: tuple[str, ...] = ()
     """Files or folders that earlier stages write."""
     published: tuple[Published, ...] = ()
-    plugins: Callable[["Params", str], Iterable[str]] = lambda params, method: ()
+    plugins: Callable[[Params, str], Iterable[str]] = lambda params, method: ()
     """The ``module:name`` targets that it loads by name, which its imports do not show."""
-    sources: Callable[["Params", Path], dict[str, Path]] | None = None
+    sources: Callable[[Params, Path], dict[str, Path]] | None = None
     """The files of ``dataset.source`` that it reads."""
 
     @property
@@ -77,16 +77,16 @@ class StageRun:
     """One run of a stage. It writes under ``scratch``, which mirrors the workspace."""
 
     stage: Stage
-    params: "Params"
+    params: Params
     root: Path
     scratch: Path
-    cluster: "Cluster"
-    recipe: "Recipe"
+    cluster: Cluster
+    recipe: Recipe
     earlier: Mapping[str, str] = field(default_factory=dict)
     """The hashes of the last run's outputs, for a stage that can reuse some of them."""
 
     @property
-    def method(self) -> "Method":
+    def method(self) -> Method:
         return self.params.method[self.stage.method]
 
     def input(self, path: str) -> Path:
@@ -121,7 +121,7 @@ class StageRun:
         self.output(name).write_text(json.dumps(content, indent=2, allow_nan=False) + "\n")
 
 
-def params_in_use(params: "Params") -> dict[str, Any]:
+def params_in_use(params: Params) -> dict[str, Any]:
     """All that the results depend on, as JSON values."""
     unused = set(params.method) - set(params.methods)
     return params.model_dump(mode="json", exclude={"cluster": True, "method": unused})

@@ -35,7 +35,7 @@ def compute(run: StageRun) -> None:
     save_model(model, run.output("model"))
 
 
-def fit(run: StageRun, *, settings: int) -> tuple["Method", Any]:
+def fit(run: StageRun, *, settings: int) -> tuple[Method, Any]:
     """Tune and train. Returns the method with the options that were found, and its classifier."""
     from sklearn.utils.validation import has_fit_parameter
 

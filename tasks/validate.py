@@ -46,7 +46,7 @@ def compute(run: StageRun) -> None:
     run.output("passed").write_text("No rule that stops a run was broken.\n")
 
 
-def _measure_windows(run: StageRun) -> "pd.DataFrame":
+def _measure_windows(run: StageRun) -> pd.DataFrame:
     import pandas as pd
 
     from bearingdx.segmentation.store import Store
@@ -66,7 +66,7 @@ def _measure_windows(run: StageRun) -> "pd.DataFrame":
     return windows.assign(file=windows.recording, level=relative_levels(windows))
 
 
-def _measure_recordings(run: StageRun, windows: "pd.DataFrame") -> "pd.DataFrame":
+def _measure_recordings(run: StageRun, windows: pd.DataFrame) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 

@@ -51,7 +51,7 @@ class Geometry:
         try:
             count, *sizes = (float(each.replace(",", ".")) for each in fields)
             return cls(int(count) if count.is_integer() else 0, *sizes)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"{where}: {_DEMAND}; got {text!r}") from None
 
     def orders(self, *, slip: float = 0.0) -> dict[str, float]:

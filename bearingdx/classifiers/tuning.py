@@ -40,7 +40,7 @@ def tune_network(
     training: Labelled,
     validation: Labelled,
     *,
-    options: "TuneOptions",
+    options: TuneOptions,
     seed: int,
     fan_out: FanOut,
 ) -> Tuning:

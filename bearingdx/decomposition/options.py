@@ -73,7 +73,7 @@ class OptimiseOptions(Section):
     @property
     def fixed(self) -> Setting | None:
         """The setting of every class, if there is nothing to search."""
-        lowest, highest = map(Setting, self.n_modes, self.alpha)
+        lowest, highest = map(Setting, self.n_modes, self.alpha, strict=True)
         return lowest if lowest == highest else None
 
     @property

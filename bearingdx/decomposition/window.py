@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from bearingdx.decomposition.options import VmdOptions
 
 
-def decompose_windows(windows: Array, setting: Setting, options: "VmdOptions") -> Decomposition:
+def decompose_windows(windows: Array, setting: Setting, options: VmdOptions) -> Decomposition:
     """Give ``(..., n)`` windows one offset, then decompose them on one thread."""
     return vmd(
         replace_offset(windows, options.offset),

@@ -62,7 +62,7 @@ def diagnose(
     obstacles = [obstacle(channel, orders, rpm) for channel in channels]
     usable = [each for each, why in zip(channels, obstacles, strict=True) if not why]
     found = examiner.weigh(usable)
-    runs, evidences, readings = any(map(shows_running, usable, found)), iter(found), []
+    runs, evidences, readings = any(map(shows_running, usable, found, strict=True)), iter(found), []
     for channel, why in zip(channels, obstacles, strict=True):
         if why:
             readings.append(Reading(channel, "inconclusive", why))

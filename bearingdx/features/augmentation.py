@@ -26,7 +26,7 @@ class Kind(IntEnum):
     """Nothing but noise is left, so its label means nothing."""
 
 
-def kinds_of(options: "AugmentOptions | None") -> list[Kind]:
+def kinds_of(options: AugmentOptions | None) -> list[Kind]:
     """What each window becomes, in order."""
     if options is None:
         return [Kind.ORIGINAL]
@@ -35,7 +35,7 @@ def kinds_of(options: "AugmentOptions | None") -> list[Kind]:
 
 
 def augment(
-    windows: Array, rates: Array, seeds: Sequence[int], options: "AugmentOptions | None"
+    windows: Array, rates: Array, seeds: Sequence[int], options: AugmentOptions | None
 ) -> tuple[Array, Array]:
     """Follow each of ``(count, n)`` windows by its augmented ones, which depend on its seed.
 
@@ -59,9 +59,7 @@ def augment(
     return augmented, speeds
 
 
-def _vary(
-    window: Array, options: "AugmentOptions", rng: np.random.Generator
-) -> tuple[Array, float]:
+def _vary(window: Array, options: AugmentOptions, rng: np.random.Generator) -> tuple[Array, float]:
     """Ripple the spectrum, and stretch time. A window that shrinks is filled by its reflection."""
     n = window.size
     ripple = rng.normal(0, options.ripple_db, _RIPPLE_POINTS)

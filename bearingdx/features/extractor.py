@@ -38,9 +38,9 @@ class Extractor:
     """
 
     bank: Bank
-    vmd: "VmdOptions"
-    decompose: "DecomposeOptions"
-    features: "FeatureOptions"
+    vmd: VmdOptions
+    decompose: DecomposeOptions
+    features: FeatureOptions
 
     def __call__(self, windows: Array, rates: Array | None = None) -> Array:
         """``(count, n)`` to ``(rows, features)``. A window's rows, if several, are consecutive."""

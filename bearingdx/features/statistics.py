@@ -22,7 +22,7 @@ class Decomposed(NamedTuple):
     windows: Array
     rates: Array
     """As in :mod:`bearingdx.signal.rates`."""
-    decomposition: "Decomposition | None"
+    decomposition: Decomposition | None
     """None if the method does not decompose."""
     select: Callable[[], Array]
     """Returns the ``(count, signals, n)`` that the method's mode selection keeps."""

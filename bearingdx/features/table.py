@@ -25,7 +25,7 @@ _FLOOR = float(np.finfo(np.float32).tiny)
 
 
 def tabulate(
-    reduced: Array, *, channels: Sequence[str], options: "FeatureOptions"
+    reduced: Array, *, channels: Sequence[str], options: FeatureOptions
 ) -> dict[str, Array]:
     """Turn ``(count, settings)`` statistics into columns such as ``k5_a1621_log_rms``.
 
@@ -58,12 +58,12 @@ def stack_columns(columns: Mapping[str, Array]) -> Array:
 class FeatureTable:
     """A row per window, or per group of one, or per augmented window."""
 
-    identity: "pd.DataFrame"
+    identity: pd.DataFrame
     columns: Mapping[str, Array]
 
     @classmethod
     def of_windows(
-        cls, windows: "pd.DataFrame", columns: Mapping[str, Array], kinds: Sequence[int] = (0,)
+        cls, windows: pd.DataFrame, columns: Mapping[str, Array], kinds: Sequence[int] = (0,)
     ) -> Self:
         """Each window has a row per kind of augmentation, or else per group."""
         count = len(next(iter(columns.values())))
@@ -106,7 +106,7 @@ class FeatureTable:
         return {name.rpartition("_")[2]: values.shape[1] for name, values in lists.items()}
 
     @property
-    def originals(self) -> "FeatureTable":
+    def originals(self) -> FeatureTable:
         rows = self.identity["copy"].to_numpy() == 0
         return FeatureTable(self.identity[rows], {k: v[rows] for k, v in self.columns.items()})
 
@@ -115,6 +115,6 @@ class FeatureTable:
         return self.identity.label.to_numpy(str)
 
     @property
-    def windows(self) -> "pd.DataFrame":
+    def windows(self) -> pd.DataFrame:
         """The identity of each window, once."""
         return self.identity.drop_duplicates(["recording", "start"], ignore_index=True)

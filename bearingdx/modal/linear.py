@@ -18,10 +18,10 @@ class Rows(NamedTuple):
     labels: Array
     kinds: Array
 
-    def only(self, wanted: Array) -> "Rows":
+    def only(self, wanted: Array) -> Rows:
         return Rows(*(each[wanted] for each in self))
 
-    def join(self, other: Self) -> "Rows":
+    def join(self, other: Self) -> Rows:
         return Rows(*map(np.concatenate, zip(self, other, strict=True)))
 
 

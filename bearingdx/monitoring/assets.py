@@ -55,7 +55,7 @@ class Point:
         recipe.pop("rpm", None)
         return cls(name, settings, whole, None if own_rpm else json.dumps(recipe, sort_keys=True))
 
-    def examine(self, path: Path, model: "Model | None" = None) -> "Finding":
+    def examine(self, path: Path, model: Model | None = None) -> Finding:
         from bearingdx.diagnosis.files import Examiner  # A round with nothing new needs no SciPy.
 
         given = self.settings.model_dump(include=PASSED_ON)

@@ -23,7 +23,7 @@ class Episode:
     """The highest that it has reached, since a bearing does not mend."""
     deciding: int
     """The place of the row that raised it, or last made it worse."""
-    source: "Episode | None" = None
+    source: Episode | None = None
     """The alarm that explains this one, of this point or another."""
 
     @classmethod
@@ -60,7 +60,7 @@ class Episode:
         """These number a file alike for all points."""
         return self.readings.rows.arrival.to_numpy()[places]
 
-    def covers(self, other: "Episode") -> bool:
+    def covers(self, other: Episode) -> bool:
         """Whether it stood when the other was raised, and still does if the other does."""
         own = self.arrivals(slice(self.alarm.since, self.alarm.cleared))
         return other.arrivals(other.alarm.raised) in own and self.stands >= other.stands

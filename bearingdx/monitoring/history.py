@@ -71,7 +71,7 @@ def asset_of(path: Path) -> str:
     """The name that a file of the history states, or else its own."""
     try:
         return str(pq.read_schema(path).metadata[b"asset"].decode())
-    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError):
+    except pa.ArrowException, OSError, LookupError, TypeError, ValueError:
         return path.stem
 
 

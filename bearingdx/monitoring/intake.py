@@ -55,7 +55,7 @@ class Intake:
     seen: FileCache
     """Each file's ``sha256``, and why it was refused under each recipe that was tried."""
     zone: tzinfo
-    load_model: Callable[[Path], "Model"]
+    load_model: Callable[[Path], Model]
     tally: Tally
     redo: bool = False
     began: float = field(default_factory=time.monotonic)

@@ -46,7 +46,7 @@ class Reviewer:
     out: Path
     zone: ZoneInfo
     outbox: Outbox
-    load_model: Callable[[Path], "Model"]
+    load_model: Callable[[Path], Model]
     redo: bool
 
     def review(self, asset: Asset, stored: list[Path], *, retired: bool = False) -> Review:

@@ -50,7 +50,7 @@ def make_round(monitor: Monitor, *, redo: bool = False) -> Fleet:
     return Fleet(inbox_name, zone, report, conditions, tallies, outbox, strangers)
 
 
-def _load_model(path: Path) -> "Model":
+def _load_model(path: Path) -> Model:
     from bearingdx.model.storage import load_model  # A round with nothing new needs no Numba.
 
     return load_model(path)

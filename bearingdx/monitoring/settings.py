@@ -79,7 +79,7 @@ class PointSettings(Section):
     def defect_orders(self, where: str = "") -> Orders | None:
         return choose_orders({f"{where}{key}": getattr(self, key) for key in _BEARING})
 
-    def over(self, defaults: "Settings") -> "Settings":
+    def over(self, defaults: Settings) -> Settings:
         """Override ``defaults``. An empty key cancels one; a bearing named in any form wins."""
         own = {key: getattr(self, key) for key in self.model_fields_set}
         named = any(own.get(key) for key in _BEARING)
@@ -115,7 +115,7 @@ class Settings(PointSettings):
             raise ValueError("must be a URL, or a list of them")  # The value may be a secret.
         return [url for each in addresses for url in split_addresses(each)]
 
-    def over(self, defaults: "Settings") -> "Settings":
+    def over(self, defaults: Settings) -> Settings:
         """Those who are told of all assets are told of this one too."""
         return super().over(defaults).model_copy(update={"notify": defaults.notify + self.notify})
 

@@ -22,7 +22,7 @@ class Colony:
         self.earlier_bests = self.bests
         ends = np.maximum(1, np.rint(_CASTE_ENDS * len(positions))).astype(int).tolist()
         self.rollers, self.brood, self.foragers, self.thieves = map(
-            slice, [0, *ends], [*ends, None]
+            slice, [0, *ends], [*ends, None], strict=False
         )
 
     def advance(self, remaining: float, roll: Callable[[], Array]) -> None:

@@ -5,15 +5,12 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec
 
 import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
 from bearingdx.signal import Array
-
-P = ParamSpec("P")
 
 _STYLE = {
     "axes.spines.right": False,
@@ -25,7 +22,7 @@ _STYLE = {
 }
 
 
-def as_svg(draw: Callable[P, Figure]) -> Callable[P, bytes]:
+def as_svg[**P](draw: Callable[P, Figure]) -> Callable[P, bytes]:
     @wraps(draw)
     def render(*args: P.args, **kwargs: P.kwargs) -> bytes:
         buffer = io.BytesIO()

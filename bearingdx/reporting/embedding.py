@@ -14,7 +14,7 @@ _LEAST_WINDOWS = 4
 _ITERATIONS = 400
 
 
-def map_features(table: "FeatureTable", seed: int) -> dict[str, list[Any]]:
+def map_features(table: FeatureTable, seed: int) -> dict[str, list[Any]]:
     """The ``rows`` of some of ``table.windows``, spread over every class, and their ``points``.
 
     Both are empty if there is nothing to lay out.

@@ -18,7 +18,7 @@ class Store:
     path: Path
 
     @classmethod
-    def create(cls, path: Path, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "Store":
+    def create(cls, path: Path, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Store:
         """Start a file, to which exactly ``shape[0]`` rows must then be appended."""
         header = {"descr": npy.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
         with path.open("wb") as file:

@@ -33,8 +33,8 @@ class Stretch(NamedTuple):
 
 
 def plan_windows(
-    recordings: "pd.DataFrame", split: "Split", band: "Band", options: "SegmentOptions"
-) -> "pd.DataFrame":
+    recordings: pd.DataFrame, split: Split, band: Band, options: SegmentOptions
+) -> pd.DataFrame:
     """List every window: its recording, label, subset, rates, and first sample at the common rate.
 
     ``block`` names what the window is not independent of: its bearing or recording, or in a time
@@ -98,7 +98,7 @@ def stretches(role: str, length: int, *, gap: int, test_block: int) -> Iterator[
         first = last
 
 
-def window_starts(stretch: Stretch, options: "SegmentOptions") -> NDArray[np.int64]:
+def window_starts(stretch: Stretch, options: SegmentOptions) -> NDArray[np.int64]:
     """Spread the stretch's share of the windows evenly over it, or as many as fit."""
     room = stretch.stop - stretch.start - options.window
     if room < 0:

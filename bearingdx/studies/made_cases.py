@@ -45,13 +45,14 @@ def with_knock(sound: Recording, kind: str, shaft_hz: float, seed: int) -> Recor
     None if the rate that was drawn is a component's.
     """
     rng = np.random.default_rng(derive_seed(seed, "knock", kind, sound.name))
-    order = {
+    orders: dict[str, float] = {
         "gear": 0.2 * 20 ** rng.random(),
         "belt": rng.uniform(0.15, 0.9),
-        "vanes": rng.integers(3, 12),
+        "vanes": int(rng.integers(3, 12)),
         "drive": rng.choice([100, 120, 300, 360, rng.uniform(40, 200)]) / shaft_hz,
         "looseness": 0.5,
-    }[kind]
+    }
+    order = orders[kind]
     if any(abs(order / each - 1) < _APART for each in (sound.defect_orders or {}).values()):
         return None
     return add_source(sound, kind, float(order * shaft_hz), level=0.3 * 10 ** rng.random(), rng=rng)

@@ -91,7 +91,7 @@ class StudyRunner:
     def _read(self, title: str) -> Any:
         try:
             return json.loads(self._records[title].read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
 
     def _hash_sources(self, dataset: Plugin | None) -> dict[str, str]:

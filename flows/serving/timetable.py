@@ -95,7 +95,7 @@ class Timetable:
                 f"--cron must name a time that exists, in {_CRON_HINT}, got {self.cron!r}"
             ) from None
 
-    def schedule(self) -> "Schedule":
+    def schedule(self) -> Schedule:
         from prefect.schedules import Schedule
 
         return Schedule(cron=self.cron, interval=self.every, timezone=self.timezone)

@@ -58,7 +58,7 @@ def recover(root: Path) -> None:
     """Undo a change that was cut short, and clear the scratch folder. The caller holds the lock."""
     try:
         existed: dict[str, bool] = json.loads((root / _JOURNAL).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
+    except FileNotFoundError, NotADirectoryError, ValueError:
         existed = {}
     for name, was_there in existed.items():
         path = root / name

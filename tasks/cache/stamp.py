@@ -21,7 +21,7 @@ class Recipe(BaseModel, frozen=True):
     sources: dict[str, str]
     inputs: dict[str, str]
 
-    def differences(self, old: "Recipe") -> Iterator[str]:
+    def differences(self, old: Recipe) -> Iterator[str]:
         """Say what has changed since ``old``."""
         changes = [
             f"{key} changed from {json.dumps(old.params.get(key))} to "
@@ -48,7 +48,7 @@ class Stamp(BaseModel, frozen=True):
     def read(cls, folder: Path) -> Self | None:
         try:
             return cls.model_validate_json((folder / STAMP).read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
 
     def damage(self, root: Path) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import starmap
 from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from bearingdx.params.workspace import ClusterOptions
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     from bearingdx.tasks.cluster.remote import Remote
 
-T = TypeVar("T")
 
 _START_SECONDS = 300
 _ENVIRONMENT = {
@@ -38,7 +37,7 @@ class Cluster(ExitStack):
         self._options, self._most_processes = options, most_processes
         self._children: list[Popen[bytes]] = []
 
-    def map(
+    def map[T](
         self,
         function: Callable[..., T],
         arguments: Iterable[tuple[Any, ...]],
@@ -77,7 +76,7 @@ class Cluster(ExitStack):
         return self._options.workers or CPU_COUNT
 
     @cached_property
-    def _processes(self) -> "Client":
+    def _processes(self) -> Client:
         """A client of local one-thread processes.
 
         Dask's command starts them, since a ``LocalCluster`` would import the user's script again.
@@ -103,7 +102,7 @@ class Cluster(ExitStack):
         client.wait_for_workers(count, timeout=_START_SECONDS)
         return client
 
-    def _results(
+    def _results[T](
         self, function: Callable[..., T], arguments: Iterable[tuple[Any, ...]], holds_gil: bool
     ) -> Iterator[T]:
         remote = self._remote
@@ -145,11 +144,11 @@ class Cluster(ExitStack):
                 raise OSError("the local Dask workers were stopped, perhaps for lack of memory")
 
     @cached_property
-    def _threads(self) -> "Client":
+    def _threads(self) -> Client:
         return self._start_local(n_workers=1, threads_per_worker=self._workers)
 
     @cached_property
-    def _remote(self) -> "Remote | None":
+    def _remote(self) -> Remote | None:
         if not self._options.scheduler:
             return None
         from bearingdx.tasks.cluster.remote import Remote
@@ -159,7 +158,7 @@ class Cluster(ExitStack):
         remote.check()
         return remote
 
-    def _start_local(self, **workers: int) -> "Client":
+    def _start_local(self, **workers: int) -> Client:
         import dask
         from distributed import Client, LocalCluster
 

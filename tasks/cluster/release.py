@@ -7,11 +7,9 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from bearingdx.errors import InputError
-
-T = TypeVar("T")
 
 
 @cache
@@ -37,7 +35,7 @@ def check_release(who: str, answer: object, wanted: str) -> None:
         raise InputError(f"{who} {has}; install bearingdx {wanted} there, and restart it")
 
 
-def call_if_same(wanted: str, function: Callable[..., T], *arguments: Any) -> T:
+def call_if_same[T](wanted: str, function: Callable[..., T], *arguments: Any) -> T:
     """Runs on a worker, which may have joined after the cluster was checked."""
     check_release(f"a Dask worker on {socket.gethostname()}", release(), wanted)
     return function(*arguments)

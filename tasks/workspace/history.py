@@ -67,7 +67,7 @@ def _numbered(history: Path) -> list[tuple[int, Path]]:
 def _read(folder: Path) -> KeptReport | None:
     try:
         return KeptReport.model_validate_json((folder / _ENTRY).read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         return None
 
 

@@ -61,7 +61,7 @@ def init_workspace(
     return notes
 
 
-def _survey(recordings: "Folder") -> tuple[list[str], str | None, int]:
+def _survey(recordings: Folder) -> tuple[list[str], str | None, int]:
     """The notes, the draft of a manifest unless there is one, and a window that suits."""
     from bearingdx.datasets.manifest import format_manifest
     from bearingdx.datasets.survey import survey_folder

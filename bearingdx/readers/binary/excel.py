@@ -71,7 +71,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, Any]]:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                     if sheet.start is not None:
                         yield about.name, sheet
-    except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except InputError, KeyboardInterrupt, SystemExit, GeneratorExit:
         raise
     except BaseException as error:  # A panic in the library's Rust is no Exception.
         raise InputError(

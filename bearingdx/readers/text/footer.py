@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
-_Row = TypeVar("_Row")
 _LONGEST = 64
 _STATISTIC = re.compile(
     r"\W*((statistics|summary)\W*$|(max(imum)?|min(imum)?|mean|average|avg|median|rms|overall|peak"
@@ -18,14 +16,14 @@ def is_statistic(line: str) -> bool:
     return bool(_STATISTIC.match(line))
 
 
-def without_footer(
-    rows: Iterable[tuple[int, _Row]], text: Callable[[_Row], str]
-) -> Iterator[tuple[int, _Row]]:
+def without_footer[Row](
+    rows: Iterable[tuple[int, Row]], text: Callable[[Row], str]
+) -> Iterator[tuple[int, Row]]:
     """Numbered rows, less the statistics that follow a blank row and end the table.
 
     A blank row is one whose ``text`` is empty, or whose number is missing.
     """
-    held: list[tuple[int, _Row]] = []
+    held: list[tuple[int, Row]] = []
     last = 0
     for number, row in rows:
         if line := text(row):
