@@ -2,8 +2,12 @@
 
 import sys
 from collections.abc import Iterable
+from threading import RLock
 
 from tqdm import tqdm
+
+# Its own lock is shared between processes, and so would start a process to track it.
+tqdm.set_lock(RLock())
 
 
 def progress[T](items: Iterable[T], total: int, description: str) -> Iterable[T]:

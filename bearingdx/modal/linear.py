@@ -59,7 +59,7 @@ def fit_logistic(features: Array, labels: Array, columns: Array, c: float) -> Ar
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(C=c, class_weight="balanced", max_iter=200, tol=1e-3)
+    model = LogisticRegression(alpha=1 / c, class_weight="balanced", max_iter=200, tol=1e-3)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(features[:, columns], labels)
     matrix = np.zeros((1 + features.shape[1], len(model.classes_)))

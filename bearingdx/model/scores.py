@@ -34,7 +34,7 @@ def score(
     """Score predictions. The confusion matrix has a row per true class, ordered as ``classes``."""
     correct = np.asarray(labels) == np.asarray(predicted)
     precision, recall, f1, support = precision_recall_fscore_support(
-        labels, predicted, labels=classes, zero_division=0
+        labels, predicted, labels=classes, zero_division=0, average=None
     )
     return {
         "accuracy": float(correct.mean()),

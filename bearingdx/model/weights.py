@@ -7,6 +7,7 @@ The classifier's own class is not stored, so loading has no type to trust beyond
 import io
 import json
 import re
+import warnings
 import zipfile
 from collections.abc import Mapping
 from typing import Any
@@ -43,8 +44,11 @@ def load_state(classifier: Any, files: Mapping[str, bytes]) -> None:
     state |= {name: arrays.pop(name) for name in list(arrays) if name.endswith("_")}
     if _ESTIMATORS in files:
         import skops.io
+        from sklearn.exceptions import InconsistentVersionWarning
 
-        state |= skops.io.loads(files[_ESTIMATORS])
+        # The tests hold each released model to its answers, under the scikit-learn of today.
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+            state |= skops.io.loads(files[_ESTIMATORS])
     vars(classifier).update(state, classes_=np.array(state["classes_"]), weights_=arrays)
 
 

@@ -28,12 +28,12 @@ def read_channels(path: Path) -> list[Channel]:
     begun = _functions_begun(path)
     check_items(path, begun)
     file = UFF(str(path))
-    numbers = [number for number, kind in enumerate(file.get_set_types()) if kind == 58]
-    if len(numbers) != begun or 0 in file.get_set_types():
+    numbers = [number for number, kind in enumerate(file.get_dataset_types()) if kind == 58]
+    if len(numbers) != begun or 0 in file.get_dataset_types():
         raise InputError(f"{path}: is truncated or damaged: a data set has no beginning or no end")
     if not numbers:
         raise InputError(f"{path}: holds no time signal (data set 58)")
-    channels = [_channel(path, file.read_sets(number)) for number in numbers]
+    channels = [_channel(path, file.read_datasets(number)) for number in numbers]
     counts = Counter(channel.name for channel in channels)
     return [
         replace(channel, name=f"{channel.name} {place}".strip())

@@ -101,7 +101,7 @@ def to_times(cells: Any) -> NDArray[np.timedelta64]:
     seconds = (hours * 60 + whole(part("minute"))) * 60 + whole(part("second"))
     fraction = whole(pc.utf8_rpad(part("fraction"), 12, "0")) // 1000
     times = (seconds * 10**9 + fraction).astype("m8[ns]")
-    times[np.array(pc.is_null(parts))] = np.timedelta64("NaT")
+    times[np.array(pc.is_null(parts))] = np.timedelta64("NaT", "ns")
     return times
 
 
