@@ -42,3 +42,27 @@ def test_an_alarm_is_noticed_once_outlasts_a_stop_and_clears_after_a_repair(site
     site.days("pump", ["inner"] * 3, first=14)
     assert look() == ("alarm", [(4, 7), (14, 16)], [4, 14])
     assert [each.faults for each in Outbox(site.out).notices] == [["outer"], ["inner"]]
+
+
+def test_an_urgent_fault_needs_no_run_and_another_word_breaks_one():
+    verdicts = ["fault", "between", "fault", "fault", "healthy", "between", "healthy", "healthy"]
+    assert find_alarms(verdicts, 3) == []
+    (alarm,) = find_alarms(verdicts, 3, [place == 3 for place in range(8)])
+    assert (alarm.since, alarm.raised, alarm.cleared) == (2, 3, None)
+
+
+def test_a_worsening_and_another_component_notify_again_but_a_dip_does_not(site):
+    for first, states in [
+        (1, ["outer"] * 3),
+        (4, ["severe outer"]),
+        (5, ["outer", "outer", "severe outer"]),
+        (8, ["outer inner"] * 2),
+        (10, ["outer inner"] * 2),
+    ]:
+        site.days("pump", states, first)
+        site.round()
+    assert [(n.severity, sorted(n.faults), n.file[8:10]) for n in Outbox(site.out).notices] == [
+        ("moderate", ["outer"], "03"),
+        ("severe", ["outer"], "04"),
+        ("severe", ["inner", "outer"], "10"),
+    ]

@@ -59,3 +59,34 @@ def test_years_of_a_large_fleet_stay_small_and_keep_their_peaks(site):
     report_fleet(replace(fleet, conditions=[long] * 260))
     assert fleet.report.stat().st_size < 4e6
     assert "Only the worst 250 are drawn" in fleet.report.read_text()
+
+
+def test_it_opens_with_the_machine_to_visit_first_and_the_standing_alarms_date(site):
+    site.days("fan", ["inner"] * 3)
+    site.days("pump", ["inner"] * 3 + ["healthy"] * 3 + ["outer", "severe outer", "stopped"])
+    fleet = site.round()
+    first = re.search(r'class="first">(.*?)</div>', fleet.report.read_text(), re.S)[1]
+    facts = [
+        "pump",
+        "6205",
+        "outer race fault, severe",
+        "since 2024-03-07",
+        "Replace",
+        "most severe",
+    ]
+    assert [fact for fact in facts if fact not in first] == []
+    assert re.search(r"pump +alarm +severe +outer +2024-03-07", fleet.describe())
+    points = pd.read_csv(site.out / "tables/points.csv")
+    assert points.severity.tolist() == ["severe", "moderate"]
+    assert points.action.str.contains("eplace the bearing").all()
+
+
+def test_an_alarms_spectrum_outlasts_its_file_and_goes_with_the_alarm(site):
+    site.days("pump", ["outer"] * 3)
+    site.round()
+    for path in (site.inbox / "pump").iterdir():
+        path.unlink()
+    assert site.round().report.read_text().count('alt="Envelope spectrum"') == 2
+    site.days("pump", ["healthy"] * 3, first=4)
+    assert "<img" not in site.round().report.read_text()
+    assert list((site.out / "spectra").iterdir()) == []

@@ -141,3 +141,27 @@ def test_the_browser_would_notice(browser, tmp_path):
     assert {(tmp_path / "missing.png").as_uri(), "ran", "thrown"} <= set(events)
     assert any("ERR_FILE_NOT_FOUND" in event for event in events)
     tab.close()
+
+
+def test_the_fleets_key_columns_are_in_view_on_a_phone_and_its_plots_named_on_paper(browser, site):
+    site.days("cooling water pump 2", ["healthy"] * 3 + ["outer"] * 3 + ["stopped"])
+    tab, _ = visit(browser, site.round().report)
+    overflow(tab, PHONE)
+    assert tab.evaluate("document.querySelector('.fleet').getBoundingClientRect().right") <= PHONE
+    row = tab.inner_text(".fleet tbody")
+    assert all(each in row for each in ("alarm", "outer race", "moderate", "2024-03-04"))
+    assert all(tab.locator(f"path.{each}").count() for each in ("baseline", "limit", "stopped"))
+    overflow(tab, PAPER, "print")
+    assert "levels of 2024-03-06" in tab.inner_text(".fleet tbody")
+    assert all("pump 2" in each for each in tab.locator("figcaption").all_inner_texts())
+    tab.close()
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_the_pipelines_navigation_stays_in_reach_and_hides_no_heading(browser, crowded, width):
+    tab, _ = visit(browser, crowded / "reports/index.html")
+    overflow(tab, width)
+    tab.click("nav a[href='#training']")
+    bar, heading = (tab.locator(each).bounding_box() for each in ("nav", "#training"))
+    assert (bar["y"], 0 < bar["height"] <= heading["y"] < 200) == (0, True)
+    tab.close()
