@@ -37,6 +37,7 @@ benchmark: .venv/installed
 	$(if $(CWRU),.venv/bin/python benchmarks/usual_script.py $(CWRU))
 	.venv/bin/python -m benchmarks.training
 	.venv/bin/python benchmarks/pipeline.py $(CWRU)
+	.venv/bin/python -m benchmarks.monitoring
 	.venv/bin/python benchmarks/scaling.py
 	.venv/bin/python benchmarks/optimisers.py
 	.venv/bin/python benchmarks/reading.py

@@ -6,12 +6,13 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 from fnmatch import fnmatch
+from functools import cache, partial
 from pathlib import Path
 
 from bearingdx.errors import InputError
 from bearingdx.files import FileSnapshot, file_status, readable
 from bearingdx.monitoring.monitor import is_output
-from bearingdx.monitoring.settings import Settings, settings_files
+from bearingdx.monitoring.settings import NAMES, Settings, settings_files
 from bearingdx.readers.listing import MAX_FILES, entries_of, is_stray
 
 CONTAINERS = (".json", ".zip", ".gz", ".7z", ".rar", ".tar", ".tgz", ".xz", ".bz2")
@@ -49,7 +50,7 @@ class Inventory:
 def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top: bool) -> Inventory:
     """``visited`` are the assets found so far. Each subfolder of the ``top`` folder is one."""
     found, digest, entered = Inventory(), hashlib.sha256(), set(visited)
-    folders, own = [(folder, "")], {path.name for path in settings_files(folder)}
+    folders, ignored = [(folder, "")], settings.ignore
     for current, above in folders:  # The list grows as it is walked.
         try:
             entries = entries_of(current)
@@ -58,13 +59,14 @@ def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top:
                 raise
             found.passed_over.append((above, "bad", str(error).removeprefix(f"{current}: ")))
             continue
-        stems = {e.name.rpartition(".")[0] for e in entries if not e.name.lower().endswith(".json")}
+        stems = cache(partial(_stems, entries))
         for entry in entries:
-            if (name := above + readable(entry.name)) in own:
-                continue
-            if any(name == each or fnmatch(name, each) for each in settings.ignore):
+            name = above + readable(entry.name)
+            if ignored and any(name == each or fnmatch(name, each) for each in ignored):
                 found.passed_over.append((name, "left out", "matches `ignore` in asset.yaml"))
-            elif is_stray(entry) and not _may_hold_recordings(entry, stems):
+            elif NAMES.fullmatch(name):
+                continue
+            elif is_stray(entry) and not _may_hold_recordings(entry, stems()):
                 found.passed_over.append((name, "left out", "is no recording, by its name"))
             elif not entry.is_dir():
                 found.paths[name] = entry.path
@@ -73,9 +75,9 @@ def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top:
                 found.passed_over.append((name, "left out", "holds a monitor's results"))
             elif (real := path.resolve()) in entered:
                 continue
-            elif settings_files(path) or not (
+            elif not (
                 settings.one_asset or (not top and _is_dated(entry.name, below_a_date=bool(above)))
-            ):
+            ) or settings_files(path):
                 found.assets.append(path)
             else:
                 entered.add(real)
@@ -93,6 +95,10 @@ def _is_dated(name: str, *, below_a_date: bool) -> bool:
     [True, True, True, False]
     """
     return bool(_NUMBERED.fullmatch(name) and (below_a_date or _DATED.search(name)))
+
+
+def _stems(entries: list[os.DirEntry[str]]) -> set[str]:
+    return {e.name.rpartition(".")[0] for e in entries if not e.name.lower().endswith(".json")}
 
 
 def _may_hold_recordings(entry: os.DirEntry[str], stems: set[str]) -> bool:

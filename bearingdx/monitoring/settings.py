@@ -1,7 +1,9 @@
 """``asset.yaml``: its keys, and how one file's values override another's."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -25,7 +27,7 @@ EXAMPLE = """
     # fs: 25600      # in Hz, unless the files state it
     # unit: g
     # model: FOLDER  # a trained model, beside the bearing or in its place"""
-_NAMES = re.compile(r"asset\.ya?ml(\.txt)?", re.IGNORECASE)
+NAMES = re.compile(r"asset\.ya?ml(\.txt)?", re.IGNORECASE)
 _BEARING = ("bearing", "geometry", "orders")
 Text = Annotated[str, Field(coerce_numbers_to_str=True)]
 
@@ -130,8 +132,9 @@ def split_addresses(text: str) -> list[str]:
 
 def settings_files(folder: Path) -> list[Path]:
     """Windows hides extensions and ignores case, so ``Asset.yml.txt`` is one too."""
-    named = (path for path in folder.glob("[Aa][Ss]*") if _NAMES.fullmatch(path.name))
-    return sorted(named)
+    with suppress(OSError):  # Listing its recordings will say what is wrong.
+        return sorted(folder / name for name in filter(NAMES.fullmatch, os.listdir(folder)))  # noqa: PTH208
+    return []
 
 
 def read_settings(path: Path) -> Settings:

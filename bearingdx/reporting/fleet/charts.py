@@ -74,15 +74,15 @@ def _chart(trend: Trend, span: tuple[float, float]) -> dict[str, Any]:
             .tolist()
         )
 
-    def places(curve: Curve) -> list[str]:
-        return [f"{x},{y}" for x, y in zip(_across(curve[0], span), up(curve[1]), strict=True)]
+    def places(curve: Curve) -> str:
+        return " ".join(map("{},{}".format, _across(curve[0], span), up(curve[1]), strict=True))
 
     return {
         "title": trend.title,
         "levels": list(zip(up(levels), (f"{level:g}" for level in levels), strict=True)),
         "guides": {name: places(curve) for name, curve in guides.items()},
         "curves": {name: places(curve) for name, curve in trend.curves.items()},
-        "stopped": places(trend.stopped),
+        "stopped": places(trend.stopped).split(),
         "dotted": all(len(times) < _MOST_DOTTED for times, _ in trend.curves.values()),
     }
 

@@ -51,10 +51,10 @@ def _key(condition: Condition, alarm: Raised) -> str:
 def _draw(asset: Asset, point: str, alarm: Raised) -> dict[str, bytes]:
     if hash_file(path := Path(asset.inventory.paths[alarm.file])) != alarm.sha256:
         return {}
+    finding = {each.name: each for each in asset.points}[point].examine(path)
     from bearingdx.reporting.diagnosis.envelope import envelope_figures, shown_bands
     from bearingdx.reporting.diagnosis.figures import spectrum_figure, velocity_figure
 
-    finding = {each.name: each for each in asset.points}[point].examine(path)
     diagnosis, recording = finding.diagnosis, finding.recording
     assert recording
     if alarm.kind == "bearing" and diagnosis and (bands := shown_bands(diagnosis)):
