@@ -8,12 +8,13 @@ import pandas as pd
 
 from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.evidence import FAULT
+from bearingdx.monitoring.arrivals import BURST_SECONDS
 from bearingdx.monitoring.readings import Readings
 from bearingdx.signal import Array
 
 _MOST_POINTS = 300
 Curve = tuple[list[float], list[float]]
-"""Times, in seconds since 1970, and values."""
+"""Times, in seconds since 1970, and values. Recordings that have no times are numbered from 1."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,17 @@ class Trend:
         )
 
 
+def are_timed(first: float, last: float) -> bool:
+    """Files without stamps that were copied together have only the time of that copy."""
+    return last - first >= BURST_SECONDS
+
+
 def trends_of(readings: Readings) -> list[Trend]:
     """Those that have any value."""
     rows, running = readings.rows, readings.running
     seconds = (rows.time - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    if not are_timed(seconds[0], seconds[-1]):
+        seconds = 1.0 + np.arange(seconds.size)
 
     def curve(values: Array, shown: Array) -> Curve:
         known = shown & np.isfinite(values)

@@ -6,6 +6,7 @@ from bearingdx.bearing.geometry import COMPONENTS
 from bearingdx.diagnosis.severity import advise, machine_checks
 from bearingdx.monitoring.episodes import Episode
 from bearingdx.monitoring.readings import Readings
+from bearingdx.monitoring.trends import are_timed
 
 _COMPONENTS = {"inner": "inner race", "outer": "outer race", "ball": "rolling elements"}
 _LEVEL_ACTIONS = {
@@ -13,8 +14,7 @@ _LEVEL_ACTIONS = {
     "moderate": "Have the machine examined this week, and plan a repair for the next stop.",
     "severe": "Find the cause now, and stop the machine as soon as that is possible.",
 }
-# The rate of rise is that of so many readings, which must span this many seconds to have a time.
-_RATE_READINGS, _LEAST_SPAN = 10, 60
+_RATE_READINGS = 10
 _DAY = 86_400
 
 
@@ -71,7 +71,7 @@ def rate_of_rise(readings: Readings) -> str | None:
         return None
     times = readings.rows.time.iloc[places]
     steps = (times - times.iloc[0]).dt.total_seconds().to_numpy()
-    if steps[-1] < _LEAST_SPAN:
+    if not are_timed(0, steps[-1]):
         steps, each = np.arange(places.size), "recording"
     else:
         steps, each = (steps / _DAY, "day") if steps[-1] >= _DAY else (steps / 3600, "hour")

@@ -14,11 +14,12 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, num2date
 from matplotlib.ticker import MaxNLocator
 
 from bearingdx.monitoring.condition import Condition
-from bearingdx.monitoring.trends import Curve, Trend
+from bearingdx.monitoring.trends import Curve, Trend, are_timed
 
 WIDTH, HEIGHT = 500, 200
 _FORMATS = ["%Y", "%b %Y", "%b %d", "%H:%M", "%H:%M", "%H:%M:%S"]
 _MOST_DOTTED, _MOST_SHADED = 45, 20
+_MARGIN = 0.03
 # A limit that lies further above the readings than this would flatten their curve.
 _MOST_HEADROOM = 4
 
@@ -28,16 +29,22 @@ def lay_out(condition: Condition, zone: ZoneInfo, points: int) -> dict[str, Any]
     if not condition.span:
         return {"charts": []}
     first, last = (each.timestamp() for each in condition.span)
-    margin = max(0.03 * (last - first), 0 if last - first > 10 else 60)
-    span = (first - margin, last + margin)
+    if is_timed := are_timed(first, last):
+        span = (first - _MARGIN * (last - first), last + _MARGIN * (last - first))
+        ticks = _dates(span, zone)
+    else:
+        span = (0, (1 + _MARGIN) * condition.count)
+        numbers = [each for each in _levels(condition.count) if each % 1 == 0 < each <= span[1]]
+        ticks = list(zip(_across(numbers, span), map("{:g}".format, numbers), strict=True))
     alarms = [
         _across(
             [each.since.timestamp(), each.cleared.timestamp() if each.cleared else span[1]], span
         )
         for each in condition.alarms[-_MOST_SHADED:]
+        if is_timed
     ]
     charts = [_chart(trend.thinned(points), span) for trend in condition.trends]
-    return {"ticks": _dates(span, zone), "alarms": alarms, "charts": charts}
+    return {"is_timed": is_timed, "ticks": ticks, "alarms": alarms, "charts": charts}
 
 
 def _dates(span: tuple[float, float], zone: ZoneInfo) -> list[tuple[int, str]]:
