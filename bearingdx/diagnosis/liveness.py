@@ -14,14 +14,14 @@ _RESONANCE_RISE = 2.5
 # Noise passes this many times its floor in one bin of 70 thousand million.
 _TONE_PROMINENCE = 25
 # The noise of a cheap accelerometer at rest stays under this RMS, in g.
-_IDLE_G = 0.05
+IDLE_G = 0.05
 # Below this frequency lies a sensor's drift. A line's floor is the median of so many bins.
 _LOWEST_HZ, _FLOOR_BINS = 4, 48
 
 
 def is_loud(recording: Recording) -> bool:
     """Whether it is known to exceed a sensor's own noise."""
-    return bool(recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > _IDLE_G)
+    return bool(recording.signal.std() * (unit_factor(recording.unit or "", "g") or 0) > IDLE_G)
 
 
 def has_resonance(power: Array) -> bool:
@@ -44,10 +44,9 @@ def has_tone(spectra: Spectra) -> bool:
 
 
 def find_tones(hertz: Array, power: Array) -> Array:
-    """The frequencies of the lines in a spectrum, lowest first. It needs no speed."""
+    """The frequencies of a spectrum's lines, the strongest in velocity first. It needs no speed."""
     blocks = power[: power.size // _FLOOR_BINS * _FLOOR_BINS].reshape(-1, _FLOOR_BINS)
-    floor = np.median(blocks, axis=1, keepdims=True)
-    tones = hertz[
-        peaks((blocks / np.maximum(floor, 1e-12 * power.max())).ravel(), _TONE_PROMINENCE)
-    ]
-    return tones[tones >= _LOWEST_HZ]
+    floor = np.maximum(np.median(blocks, axis=1, keepdims=True), 1e-12 * power.max())
+    found = peaks((blocks / floor).ravel(), _TONE_PROMINENCE)
+    found = found[hertz[found] >= _LOWEST_HZ]
+    return hertz[found[np.argsort(-power[found] / hertz[found] ** 2)]]

@@ -19,6 +19,8 @@ from bearingdx.signal import Array
 BURST_SECONDS = 60
 # A clock that has lost its battery restarts in 1970, 1980 or 2000. No late recording is this late.
 _RESET = timedelta(days=3653)
+# A shorter gap between two recordings may be a plant's shutdown.
+_JUMP = timedelta(days=90)
 
 natural = natsort_keygen()
 
@@ -52,30 +54,27 @@ def in_order_of_arrival(
     Files that are copied together come in any order, so within a burst their times decide.
     """
     serials = _serial_numbers(names, files, rows, zone)
-    stated = [arrival_of(name, files[name], zone) for name in names]
+    # If 0096 is no time of day, then 0100 in the same place is a counter too.
+    unstamped = {_pattern(name) for name in names if not stamp_of(name, zone)}
     stated = [
         replace(each, time=each.written, source="modified")
-        if each.source == "name" and each.time in serials
+        if each.source == "name" and (each.time in serials or _pattern(each.name) in unstamped)
         else each
-        for each in stated
+        for each in (arrival_of(name, files[name], zone) for name in names)
     ]
     known = rows.groupby("time_source").time.max().to_dict()
-    newest = {
-        source: max(each.time for each in stated if each.source == source)
-        for source in {each.source for each in stated}
-    }
     deliveries = bursts([each.arrived.timestamp() for each in stated])
     writings = bursts([files[each.name].modified_ns / 1e9 for each in stated])
+    set_back, counters = _set_back(stated), _without_counters(names)
 
     # Doubtful files go to the end of their burst that their time does not put them at, since
     # both orders are assessed.
     keys, series = {}, {}
     for each, delivery, writing in zip(stated, deliveries, writings, strict=True):
-        was_reset = each.time < max(newest[each.source], known.get(each.source, each.time)) - _RESET
-        end = -1 if each.source == "arrival" else int(was_reset)
+        end = -1 if each.source == "arrival" else int(each in set_back)
         keys[each] = delivery, end, writing, each.time, natural(each.name)
         together = each.time if each.source == "name" else (delivery, end, writing)
-        series[each.name] = re.sub(r"\d+", "0", each.name), together
+        series[each.name] = counters[each.name], together
     order = _by_their_numbers(sorted(stated, key=keys.__getitem__), series)
 
     corrected = datetime.min.replace(tzinfo=UTC)
@@ -94,6 +93,34 @@ def arrival_of(name: str, file: FileSnapshot, zone: tzinfo) -> Arrival:
     if source == "modified" and is_ahead(max(time, stamp)):
         return Arrival(name, min(time, arrived), "arrival", arrived, _written(file))
     return Arrival(name, time, source, arrived, _written(file))
+
+
+def _set_back(arrivals: list[Arrival]) -> set[Arrival]:
+    """Those before a long gap in time, if they came last, or if the gap is beyond belief."""
+    timed = sorted((each for each in arrivals if each.source != "arrival"), key=lambda e: e.time)
+    for place in reversed(range(1, len(timed))):
+        if (gap := timed[place].time - timed[place - 1].time) > _JUMP:
+            older, newer = ([e.arrived for e in side] for side in (timed[:place], timed[place:]))
+            if gap > _RESET or min(older) >= max(newer):
+                return set(timed[:place])
+    return set()
+
+
+def _pattern(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
+
+
+def _without_counters(names: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """Each name without the last of the numbers that vary among names like it."""
+    alike: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for name in names:
+        alike[_pattern(name)][name] = re.findall(r"\d+", name)
+    rests: dict[str, tuple[str, ...]] = {}
+    for pattern, numbers in alike.items():
+        columns = zip(*numbers.values(), strict=True)
+        last = max((k for k, column in enumerate(columns) if len({*column}) > 1), default=0)
+        rests |= {name: (pattern, *own[:last]) for name, own in numbers.items()}
+    return rests
 
 
 def _written(file: FileSnapshot) -> datetime:

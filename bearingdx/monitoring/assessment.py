@@ -38,16 +38,22 @@ class Assessment:
     def of(cls, rows: pd.DataFrame, settings: Settings, zone: tzinfo) -> Self:
         """Of the orders by time and by arrival, the worse counts. ``rows`` are in the second."""
         run, found = settings.alarm_after, []
-        for ordered in timelines(rows):
+        for ordered in timelines(rows, settings.repairs(zone)):
             readings = Readings.of(ordered, settings, zone)
             episodes, suspicion = find_episodes(readings, run), find_suspicion(readings, run)
             found.append(cls(readings, settings, episodes, suspicion, clock_remark(rows, run)))
         return max(found, key=lambda each: each._trouble)
 
     @property
-    def _trouble(self) -> tuple[bool, bool, bool]:
-        kinds = [each.kind for each in self.episodes if each.stands]
-        return "bearing" in kinds, "level" in kinds, bool(self.suspicion and not kinds)
+    def _trouble(self) -> tuple[bool, int, int, int, bool]:
+        standing = [each for each in self.episodes if each.stands]
+        return (
+            any(each.kind == "bearing" for each in standing),
+            max((each.grade for each in standing), default=-1),
+            sum(len(each.faults) for each in standing),
+            len(standing),
+            bool(self.suspicion and not standing),
+        )
 
     @property
     def own_alarms(self) -> list[Episode]:
@@ -93,14 +99,7 @@ class Assessment:
         elif heard:
             state, leading = "affected", heard[0]
         else:
-            is_blind = (rows.verdict.tail(self.settings.alarm_after) == "inconclusive").all()
-            state = "inconclusive" if is_blind else "healthy"
-            latest = last if is_blind else rows[rows.verdict != "inconclusive"].iloc[-1]
-            kinds = [] if latest.other is None else list(latest.other)
-            velocity = latest.velocity_rms if latest.velocity_rms >= 0 else None
-            zone = zone_of(velocity, machine_class(self.settings.machine))
-            action = advise(state, None, kinds, zone)
-            return Condition(last.asset, last.point, state, latest.reason, action)
+            return self._quiet_state()
         told = describe(leading)
         condition = Condition(
             last.asset, last.point, state, told.reason, told.action, told.severity, since=told.since
@@ -118,6 +117,24 @@ class Assessment:
                 action=f"Repair {source} first, and then record here again.",
             )
         return replace(condition, faults=faults)
+
+    def _quiet_state(self) -> Condition:
+        readings, run = self.readings, self.settings.alarm_after
+        judged = np.flatnonzero(readings.signs["bearing"].verdicts != "inconclusive")
+        is_blind = not judged.size or judged[-1] < len(readings.rows) - run
+        state = "inconclusive" if is_blind else "healthy"
+        latest = readings.rows.iloc[-1 if is_blind else judged[-1]]
+        kinds = [] if latest.other is None else list(latest.other)
+        velocity = latest.velocity_rms if latest.velocity_rms >= 0 else None
+        zone = zone_of(velocity, machine_class(self.settings.machine))
+        why, action = latest.reason, advise(state, None, kinds, zone)
+        if is_blind and not readings.running[-1] and latest.verdict == "healthy":
+            why, action = "its level is that of a stopped machine", "Record it while it runs."
+        elif is_blind and readings.signs["level"].verdicts[-1] == "healthy":
+            why += "; the levels are within their limits"
+        if why.startswith(wording.LEVELS_ONLY):
+            action = "Keep recording. With `rpm` and `bearing` in asset.yaml, faults show sooner."
+        return Condition(latest.asset, latest.point, state, why, action)
 
 
 def assess(

@@ -16,6 +16,7 @@ from bearingdx.monitoring.settings import (
     PASSED_ON,
     PointSettings,
     Settings,
+    only_addresses,
     read_settings,
     settings_files,
 )
@@ -133,6 +134,7 @@ def _read_own_settings(asset: Asset) -> None:
             asset.settings, asset.own_rpm = own.over(asset.settings), own.rpm is not None
         except InputError as error:
             asset.problem = f"{error}\n  A valid file, for comparison:{EXAMPLE}"
+            asset.settings = only_addresses(asset.source).over(asset.settings)
 
 
 def _points(asset: Asset) -> list[Point]:

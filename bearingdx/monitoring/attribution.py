@@ -55,6 +55,10 @@ def _explains(source: Episode, other: Episode, run: int) -> bool:
     else:
         unit = source.readings.unit
         mine, its = _sizes(other, unit)[own], _sizes(source, unit)[theirs]
+        # What starts later and is far deeper here has not come from there, whatever the gains.
+        is_deeper = _depths(other)[own].sum() > _STRONGER * _depths(source)[theirs].sum()
+        if is_deeper and other.arrivals(other.alarm.since) > source.arrivals(source.alarm.raised):
+            return False
         named = other.readings.named[other.places]
         heard = [
             _matches(other, other.places[named[:, k]][-run:], source)[:, k].any()
@@ -80,8 +84,12 @@ def _matches(other: Episode, places: Array, source: Episode) -> Array:
     return (np.abs(heard - rates) < _SAME_RHYTHM * rates).any(axis=-1)
 
 
+def _depths(episode: Episode) -> Array:
+    faults = [COMPONENTS.index(each) for each in episode.faults]
+    return np.nan_to_num(episode.readings.of_components("depth")[:, faults]).max(axis=1, initial=0)
+
+
 def _sizes(episode: Episode, unit: str) -> Array:
     """How strongly each row holds the episode's rhythms: their depth times the level."""
-    readings, faults = episode.readings, [COMPONENTS.index(each) for each in episode.faults]
-    depths = np.nan_to_num(readings.of_components("depth")[:, faults]).max(axis=1, initial=0)
-    return depths * np.nan_to_num(readings.rms) * (unit_factor(readings.unit, unit) or 1)
+    readings = episode.readings
+    return _depths(episode) * np.nan_to_num(readings.rms) * (unit_factor(readings.unit, unit) or 1)

@@ -40,6 +40,8 @@ class Pace:
     first_arrived: datetime
     ran: datetime
     """The time of the last recording of a running machine, or else of the first of all."""
+    is_dead: bool
+    """Whether its sensor has given nothing usable for long."""
     usual_seconds: float
     most_seconds: float | None
 

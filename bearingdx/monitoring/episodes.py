@@ -1,6 +1,7 @@
 """Each alarm of a point, from its first sign to its end: how bad it became, and what showed it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -67,17 +68,28 @@ class Episode:
 
 
 def find_episodes(readings: Readings, run: int) -> list[Episode]:
-    return [
-        Episode.of(kind, readings, alarm, run)
-        for kind, signs in readings.signs.items()
-        for alarm in find_alarms(signs.verdicts, run, signs.urgent)
-    ]
+    """The first row after a repair ends any alarm."""
+    size, episodes = len(readings.rows), []
+    for start, stop in pairwise([*np.flatnonzero(np.diff(readings.repairs, prepend=-1)), size]):
+        for kind, signs in readings.signs.items():
+            for own in find_alarms(signs.verdicts[start:stop], run, signs.urgent[start:stop]):
+                after = start + (-1 if own.after is None else own.after)
+                cleared = stop if own.cleared is None else start + own.cleared
+                alarm = Alarm(
+                    after=None if after < 0 else after,
+                    since=start + own.since,
+                    raised=start + own.raised,
+                    cleared=None if cleared == size else cleared,
+                )
+                episodes.append(Episode.of(kind, readings, alarm, run))
+    return episodes
 
 
 def find_suspicion(readings: Readings, run: int) -> Episode | None:
     """The fault verdicts among the last ``run`` conclusive ones, as if they were an alarm."""
-    verdicts = readings.rows.verdict.to_numpy(str)
-    recent = np.flatnonzero(verdicts != "inconclusive")[-run:]
+    verdicts, repairs = readings.rows.verdict.to_numpy(str), readings.repairs
+    counts = (readings.signs["bearing"].verdicts != "inconclusive") & (repairs == repairs[-1])
+    recent = np.flatnonzero(counts)[-run:]
     if not (faulty := recent[verdicts[recent] == "fault"]).size:
         return None
     return Episode.of("bearing", readings, Alarm(None, int(faulty[0]), int(faulty[-1])), run)

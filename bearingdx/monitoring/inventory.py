@@ -4,15 +4,17 @@ import hashlib
 import os
 import re
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date
 from fnmatch import fnmatch
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from bearingdx.errors import InputError
 from bearingdx.files import FileSnapshot, file_status, readable
 from bearingdx.monitoring.monitor import is_output
 from bearingdx.monitoring.settings import NAMES, Settings, settings_files
+from bearingdx.monitoring.times import stamp_of
 from bearingdx.readers.listing import MAX_FILES, entries_of, is_stray
 
 CONTAINERS = (".json", ".zip", ".gz", ".7z", ".rar", ".tar", ".tgz", ".xz", ".bz2")
@@ -76,7 +78,12 @@ def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top:
             elif (real := path.resolve()) in entered:
                 continue
             elif not (
-                settings.one_asset or (not top and _is_dated(entry.name, below_a_date=bool(above)))
+                settings.one_asset
+                or (
+                    not top
+                    and _is_dated(entry.name, below_a_date=bool(above))
+                    and not _belies_its_year(path)
+                )
             ) or settings_files(path):
                 found.assets.append(path)
             else:
@@ -97,8 +104,18 @@ def _is_dated(name: str, *, below_a_date: bool) -> bool:
     return bool(_NUMBERED.fullmatch(name) and (below_a_date or _DATED.search(name)))
 
 
+def _belies_its_year(folder: Path) -> bool:
+    """Whether a folder such as ``2021`` holds stamps of other years alone, as a machine's would."""
+    if not re.fullmatch(_YEAR, folder.name):
+        return False
+    stamps = filter(None, (stamp_of(each.name, UTC) for each in folder.glob("*")))
+    return (first := next(stamps, None)) is not None and not any(
+        time.year == int(folder.name) for time, _ in chain([first], stamps)
+    )
+
+
 def _stems(entries: list[os.DirEntry[str]]) -> set[str]:
-    return {e.name.rpartition(".")[0] for e in entries if not e.name.lower().endswith(".json")}
+    return {e.name.rpartition(".")[0] for e in entries if not is_stray(e)}
 
 
 def _may_hold_recordings(entry: os.DirEntry[str], stems: set[str]) -> bool:

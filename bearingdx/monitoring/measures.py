@@ -7,8 +7,11 @@ import numpy as np
 from bearingdx.diagnosis.files import Finding
 from bearingdx.diagnosis.liveness import find_tones, has_resonance, is_loud
 from bearingdx.errors import InputError
+from bearingdx.monitoring.speeds import MOST_TONES
+from bearingdx.monitoring.wording import LEVELS_ONLY
 from bearingdx.signal.levels import mean_squares
 from bearingdx.signal.lines import is_mains
+from bearingdx.signal.recording import Recording
 from bearingdx.signal.sensor import sensor_trouble
 
 _TRENDED_HARMONICS = 5
@@ -16,6 +19,7 @@ _TRENDED_HARMONICS = 5
 _SEGMENT_SECONDS, _WIDEST_BIN_HZ = 2, 2
 # At a steady speed, no quarter of a recording has this many times the RMS of another.
 _UNSTEADY = 2
+_LEAST_SAMPLES = 16
 
 
 def measure(finding: Finding) -> dict[str, Any]:
@@ -33,11 +37,12 @@ def measure(finding: Finding) -> dict[str, Any]:
         "other": [each["kind"] for each in line.get("other", [])],
         "fs": recording.fs,
         "rpm": diagnosis.rpm if diagnosis else recording.rpm,
-        **_motion(finding),
+        "rpm_refined": bool(diagnosis and diagnosis.rpm_refined),
+        **_motion(recording),
     }
     if not (diagnosis or finding.prediction):
         lacking = "speed" if recording.orders else "bearing or model"
-        row["reason"] = f"only its levels are watched, as it has no {lacking}{row['reason']}"
+        row["reason"] = f"{LEVELS_ONLY}, as it has no {lacking}{row['reason']}"
     for component, evidence in diagnosis.evidence.items() if diagnosis else ():
         row[f"{component}_score"] = evidence.score
         row[f"{component}_strength"] = float(np.mean(evidence.harmonics[:_TRENDED_HARMONICS]))
@@ -47,13 +52,13 @@ def measure(finding: Finding) -> dict[str, Any]:
     return row
 
 
-def _motion(finding: Finding) -> dict[str, Any]:
+def _motion(recording: Recording) -> dict[str, Any]:
     """Whether and how fast the machine turns, as far as one recording shows."""
-    recording, diagnosis = finding.recording, finding.diagnosis
-    assert recording
     signal = recording.signal
-    if recording.rpm == 0 or sensor_trouble(signal) or signal.size < 16:
+    if recording.rpm == 0:
         return {"activity": "stopped"}
+    if signal.size < _LEAST_SAMPLES or sensor_trouble(signal):
+        return {"activity": "unusable"}
     hertz, power = mean_squares(recording, round(_SEGMENT_SECONDS * recording.fs), most=16)
     tones = find_tones(hertz, power)
     quarters = [each.std() for each in np.array_split(signal, 4)]
@@ -63,7 +68,5 @@ def _motion(finding: Finding) -> dict[str, Any]:
         activity = "running"
     else:
         activity = "quiet"
-    if diagnosis and diagnosis.rpm_refined:
-        return {"activity": activity, "shaft_hz": diagnosis.rpm / 60}
-    resolved = tones.size and hertz[1] <= _WIDEST_BIN_HZ
-    return {"activity": activity, "shaft_hz": float(tones[0]) if resolved else None}
+    resolved = tones[:MOST_TONES].tolist() if hertz[1] <= _WIDEST_BIN_HZ else []
+    return {"activity": activity, "tones": resolved}

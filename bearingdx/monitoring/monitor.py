@@ -35,11 +35,11 @@ class Monitor:
     @classmethod
     def plan(cls, inbox: Path, out: Path | None, given: Mapping[str, Any], timezone: str) -> Self:
         """Check the folders and the options, and write nothing."""
-        if not inbox.is_dir():
-            raise UnavailableError(f"{inbox}: the inbox must be a folder that exists")
-        inbox = inbox.resolve()
-        named = out is not None
+        typed, inbox, named = inbox, inbox.resolve(), out is not None
         out = (out or Path(_DEFAULT, inbox.name)).resolve()
+        # If an inbox that is being watched has gone, a round tells someone.
+        if not (inbox.is_dir() or cls(inbox, out, Settings(), timezone)._is_watched()):
+            raise UnavailableError(f"{typed}: the inbox must be a folder that exists")
         if out.is_relative_to(inbox) or inbox.is_relative_to(out):
             raise InputError(
                 f"{out}: the history must lie apart from the inbox {inbox}, which is only read; "
@@ -72,6 +72,11 @@ class Monitor:
             replace_text(self.out / MARKER, json.dumps(new, indent=2) + "\n")
         (self.out / HISTORY).mkdir(exist_ok=True)
         return name
+
+    def _is_watched(self) -> bool:
+        with suppress(InputError):
+            return bool(self._marker(may_have_moved=False))
+        return False
 
     def _marker(self, *, may_have_moved: bool) -> dict[str, Any]:
         """Empty for a folder that is still free."""

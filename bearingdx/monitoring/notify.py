@@ -12,6 +12,7 @@ from datetime import tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, quote, urlencode
 
 from bearingdx.errors import InputError, in_brief
 from bearingdx.files import readable, replace_text
@@ -60,12 +61,19 @@ class Address:
         logging.getLogger("apprise").disabled = True  # It quotes URLs and tokens.
         service = apprise.Apprise()
         # A web address that belongs to no known service is a plain webhook.
-        if not (service.add([self.url]) or service.add([re.sub("^http", "json", self.url)])):
+        if not (service.add([self.url]) or service.add([_as_webhook(self.url)])):
             raise InputError(
                 f"{self} is none that Apprise knows, such as mailtos://user:password@example.com "
                 "or json://host/path"
             )
         return service
+
+
+def _as_webhook(url: str) -> str:
+    """Apprise takes a query for its own options, except for the keys that start with a dash."""
+    address, _, query = url.partition("?")
+    passed_on = urlencode([(f"-{k}", v) for k, v in parse_qsl(query, True)], quote_via=quote)
+    return f"{re.sub('^http', 'json', address)}?{passed_on}"
 
 
 def from_the_environment() -> list[Address]:

@@ -98,13 +98,15 @@ class Outbox:
                 told.append(Notice(asset=asset, point=point, worsens=is_worse, **facts))
                 self.notices.append(told[-1])
                 earlier.append(told[-1])
-            latest += told[-1:] * episode.stands
+            if told and episode.stands:
+                told[-1].action = told[-1].action or alarm.action  # Version 1 stored none.
+                latest.append(told[-1])
         for each in earlier:
             each.stands = any(each is notice for notice in latest)
 
     def notice_silences(self, conditions: Collection[Condition]) -> None:
         """One notice for an asset whose points are all silent. What is retired stands no more."""
-        watched = [each for each in conditions if each.state != "retired"]
+        watched = [each for each in conditions if each.state != "retired" or each.silence]
         heard = {each.asset for each in watched if not each.silence}
         silent = {(e.asset, e.point if e.asset in heard else ""): e for e in watched if e.silence}
         retired = {(each.asset, each.point) for each in conditions if each.state == "retired"}
@@ -128,14 +130,31 @@ class Outbox:
             for (asset, point), condition in silent.items()
         ]
 
+    def notice_outage(self, inbox: str, cause: str) -> None:
+        """Once, until a round succeeds."""
+        if not any(each.stands and each.reason == cause for each in self.of(inbox)):
+            now = datetime.now(UTC)
+            self.notices.append(
+                Notice(
+                    kind="silent",
+                    asset=inbox,
+                    point="",
+                    since=now,
+                    raised=now,
+                    action="Check the inbox's disk or share: no bearing is watched meanwhile.",
+                    reason=cause,
+                    stands=True,
+                )
+            )
+
     def address(self, recipients: Callable[[str], Collection[str]]) -> None:
-        """``recipients`` gives the keys for an asset. A new one gets the alarms that stand."""
+        """``recipients`` gives the keys for an asset.
+
+        A new one gets the alarms that stand, and those that a URL before it did not take.
+        """
         for each in self.notices:
-            if (
-                each.stands
-                or each.state == "new"
-                or (each.state == "tried" and not each.deliveries)
-            ):
+            is_stuck = each.state == "tried" and datetime.now(UTC) - each.noticed < _NEWS
+            if each.stands or each.state == "new" or is_stuck:
                 for recipient in recipients(each.asset):
                     each.deliveries.setdefault(recipient, "due")
                 each.state = _state(each)

@@ -43,6 +43,8 @@ class Signs:
 class Readings:
     rows: pd.DataFrame
     running: Array
+    repairs: Array
+    """How many lie before each row."""
     rms: Array
     """In ``unit``, which is that of the latest row."""
     unit: str
@@ -67,8 +69,7 @@ class Readings:
         rms = (rows.rms * units.map(factors).astype(float)).to_numpy()
         velocity = rows.velocity_rms.to_numpy(float)
         _, high, damaging = ZONES.get(machine_class(settings.machine) or "", max(ZONES.values()))
-        repaired = [each.replace(tzinfo=each.tzinfo or zone) for each in settings.repaired]
-        operation = Operation.of(rows, rms, repaired, velocity >= damaging)
+        operation = Operation.of(rows, rms, unit, settings.repairs(zone), velocity >= damaging)
 
         steady = (rows.activity != "changing").to_numpy()
         usual_rms, is_learnt = operation.baseline(rms, steady | (steady.mean() < 0.5))
@@ -81,6 +82,7 @@ class Readings:
         in_zone_d = operation.running & (velocity >= damaging)
         raised = in_zone_d | (rise >= settings.rise)
         lingers = (rise >= (1 + settings.rise) / 2) | (velocity >= _CLEAR_OF_ZONE * damaging)
+        lingers |= operation.slower_than_last(raised)  # Slowing down mends nothing.
         verdicts = np.select(
             [raised, ~operation.running, lingers, is_learnt],
             ["fault", "inconclusive", "between", "healthy"],
@@ -93,7 +95,17 @@ class Readings:
         usual = {"rms": usual_rms, "velocity_rms": usual_velocity}
         signs = {"bearing": bearing, "level": level}
         return cls(
-            rows, operation.running, rms, unit, usual, rise, settings, damaging, named, signs
+            rows,
+            operation.running,
+            operation.repairs,
+            rms,
+            unit,
+            usual,
+            rise,
+            settings,
+            damaging,
+            named,
+            signs,
         )
 
     @property
@@ -119,6 +131,8 @@ def _of_components(rows: pd.DataFrame, what: str) -> Array:
 
 def _bearing_signs(rows: pd.DataFrame, operation: Operation) -> tuple[Array, Signs]:
     verdicts = rows.verdict.to_numpy("U12")
+    # A machine at rest can hear its neighbour well enough to pass for healthy.
+    verdicts = np.where(operation.running | (verdicts == "fault"), verdicts, "inconclusive")
     healthy, depths = verdicts == "healthy", _of_components(rows, "depth")
     usual = np.c_[*(operation.baseline(each, healthy)[0] for each in depths.T)]
     is_clear = _of_components(rows, "significance") >= SIGNIFICANT

@@ -79,6 +79,7 @@ class Reviewer:
         return hash_json(
             [
                 (RELEASE, str(self.zone), retired, asset.problem, asset.inventory.digest),
+                [each.name for each in asset.inventory.assets],
                 asset.settings.model_dump(mode="json", exclude={"notify"}),
                 [point.recipe for point in asset.points],
                 [(path.name, file_status(path)) for path in stored],
@@ -104,13 +105,18 @@ class Reviewer:
 
         watched = {point.name: point.settings for point in asset.points}
         found = assess(history.rows, lambda point: watched.get(point, asset.settings), self.zone)
+        if not files and _belongs_to_another(asset, history):
+            review.conditions = [
+                _retired(each.condition(intake.refused)) for each in found.values()
+            ]
+            return True
         for point, assessment in found.items():
             condition = assessment.condition(intake.refused)
             # A point whose settings are broken has no known limits, so it raises nothing new.
             if point in watched:
                 self.outbox.notice(asset.name, point, assessment.own_alarms)
             elif retired or watched:
-                condition = _retired(condition)
+                condition = _retired(condition, is_gone=retired)
             review.conditions.append(condition)
         if _holds_recordings(asset, review.tally):
             review.conditions += [
@@ -164,6 +170,14 @@ def _unwatched(condition: Condition, was_watched: bool) -> Condition:
     return replace(condition, action=_MEND) if condition.state == "silent" else condition
 
 
-def _retired(condition: Condition) -> Condition:
-    why = "it is no longer in the inbox, or in its asset.yaml"
-    return replace(condition, state="retired", why=why, action="", severity=None, silence=None)
+def _belongs_to_another(asset: Asset, history: History) -> bool:
+    """Whether its last recording lies in a folder that is now an asset of its own."""
+    paths = [asset.folder / name for name in history.rows.file.tail(1)]
+    return any(path.is_relative_to(each) for path in paths for each in asset.inventory.assets)
+
+
+def _retired(condition: Condition, *, is_gone: bool = False) -> Condition:
+    """A folder can go by accident, so that is told as a silence."""
+    why = "it is no longer in the inbox" if is_gone else "it is no longer watched under this name"
+    silence = why if is_gone else None
+    return replace(condition, state="retired", why=why, action="", severity=None, silence=silence)

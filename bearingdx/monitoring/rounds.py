@@ -26,6 +26,8 @@ def make_round(monitor: Monitor, *, redo: bool = False) -> Fleet:
     """
     inbox_name, zone = monitor.claim(), ZoneInfo(monitor.timezone)
     stored, strangers = list_history(monitor.out / HISTORY)
+    if not monitor.inbox.is_dir():
+        raise UnavailableError(f"{monitor.inbox}: the inbox must be a folder that exists")
     if stored.keys() - {key_of(inbox_name)} and not any(monitor.inbox.iterdir()):
         raise UnavailableError(f"{monitor.inbox}: is empty, though it held assets; is it mounted?")
     inbox, *_ = assets = find_assets(monitor, inbox_name)

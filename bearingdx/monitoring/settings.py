@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -14,7 +14,7 @@ from bearingdx.bearing.orders import Orders, choose_orders
 from bearingdx.bearing.other import other_orders
 from bearingdx.errors import InputError
 from bearingdx.options import Section, check_section, filled
-from bearingdx.params.file import read_yaml
+from bearingdx.params.file import MAX_BYTES, read_yaml
 from bearingdx.signal.zones import machine_class
 
 FILE = "asset.yaml"
@@ -56,10 +56,10 @@ class PointSettings(Section):
     def _as_times(cls, value: Any) -> Any:
         times = []
         for each in value if isinstance(value, list | tuple) else [value] if value else []:
+            text = re.sub(r"^(\d{4})[./](\d\d)[./]", r"\1-\2-", str(each))
             try:
-                times.append(
-                    datetime.fromisoformat(re.sub(r"^(\d{4})[./](\d\d)[./]", r"\1-\2-", str(each)))
-                )
+                # That day's recordings may still be of the old bearing.
+                times.append(datetime.fromisoformat(text if text[10:] else f"{text} 23:59:59"))
             except ValueError:
                 raise ValueError(
                     f"must start with the year, as 2026-03-01 or 2026-03-01 14:30 do, got {each}"
@@ -72,6 +72,9 @@ class PointSettings(Section):
         if isinstance(value, Mapping):
             return "; ".join(f"{key}={each}" for key, each in value.items())
         return "; ".join(map(str, value)) if isinstance(value, list) else value
+
+    def repairs(self, zone: tzinfo) -> list[datetime]:
+        return [each.replace(tzinfo=each.tzinfo or zone) for each in self.repaired]
 
     def check(self, where: str) -> None:
         self.defect_orders(where)
@@ -127,7 +130,7 @@ def split_addresses(text: str) -> list[str]:
     >>> split_addresses("json://a/b, mailto://c?to=d,e")
     ['json://a/b', 'mailto://c?to=d,e']
     """
-    return [each for each in re.split(r"[,;]?\s+|[,;](?=\w+://)", text) if each]
+    return [each for each in re.split(r"[,;]?\s+|[,;](?=\w+://|$)", text) if each]
 
 
 def settings_files(folder: Path) -> list[Path]:
@@ -143,6 +146,15 @@ def read_settings(path: Path) -> Settings:
     except InputError as error:
         # A message may quote the line of a misplaced URL, and messages go on the page.
         raise InputError(re.sub(r"(?<=\w://)[^\n]*", "...", str(error))) from None
+
+
+def only_addresses(path: Path) -> Settings:
+    """The ``notify`` of a file that is broken, so that those whom it names can be told of that."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        if entry := re.search(r"(?m)^notify:.*(\n[ \t-].*)*", file.read(MAX_BYTES)):
+            text = re.sub(r"\s#.*", "", entry[0])
+            return Settings.model_validate({"notify": re.findall(r"""\w+://[^\s'"\]]+""", text)})
+    return Settings()
 
 
 def _read_settings(path: Path) -> Settings:

@@ -19,6 +19,8 @@ _INTERVALS, _LEAST_SECONDS, _GAP_MARGIN = 4, 86_400, 1.5
 _LEAST_GAPS, _RECENT = 2, timedelta(days=60)
 # Noise cannot tell a dead sensor from a machine on standby, but after this someone should look.
 _LONGEST_STOP = timedelta(days=30)
+# A coarse converter's last bit flickers at a stop too, so one night or a few readings are too few.
+_DEAD_READINGS, _DEAD_SPAN = 12, timedelta(days=1)
 # An inbox whose recordings were all this old when they came is an archive, not a live plant's.
 _ARCHIVE = timedelta(days=90)
 
@@ -34,7 +36,10 @@ def pace_of(readings: Readings, hours: float | None) -> Pace:
     elif recent.size >= _LEAST_GAPS:
         most = max(_INTERVALS * usual, _GAP_MARGIN * recent[-2], _LEAST_SECONDS)
     ran = times.iloc[np.flatnonzero(readings.running).max(initial=0)]
-    return Pace(arrived.max(), arrived.min(), ran, usual, most)
+    usable = np.flatnonzero(readings.rows.activity != "unusable").max(initial=-1)
+    dead = times.iloc[usable + 1 :]
+    is_dead = len(dead) >= _DEAD_READINGS and dead.iloc[-1] - dead.iloc[0] >= _DEAD_SPAN
+    return Pace(arrived.max(), arrived.min(), ran, is_dead, usual, most)
 
 
 def unread_since(readings: Readings, refused: Sequence[Arrival]) -> list[Arrival]:
@@ -45,8 +50,14 @@ def unread_since(readings: Readings, refused: Sequence[Arrival]) -> list[Arrival
     return [
         each
         for each in refused
-        if (each.time >= time and each.arrived > arrived) or each.written > diagnosed
+        # An archive is often named after the first recording in it.
+        if (each.arrived > arrived and (each.time >= time or _is_packed(each)))
+        or each.written > diagnosed
     ]
+
+
+def _is_packed(file: Arrival) -> bool:
+    return PurePath(file.name).suffix.lower() in CONTAINERS
 
 
 def with_unread(condition: Condition, unread: Sequence[Arrival], run: int) -> Condition:
@@ -57,8 +68,7 @@ def with_unread(condition: Condition, unread: Sequence[Arrival], run: int) -> Co
     if len(unread) >= run:
         cause = f"its last {len(unread)} files, such as {newest}, are dead or cannot be read"
         return silenced(condition, cause, min(each.time for each in unread))
-    is_packed = any(PurePath(each.name).suffix.lower() in CONTAINERS for each in unread)
-    if is_packed and condition.state == "healthy":
+    if any(map(_is_packed, unread)) and condition.state == "healthy":
         why, action = f"{newest} cannot be read", "Save its recordings in a format that is read."
         return replace(condition, state="inconclusive", why=why, action=action)
     return condition
@@ -71,9 +81,16 @@ def with_overdue(
     newest = max((each.span[1] for each in conditions if each.span), default=now)
 
     def check(each: Condition) -> Condition:
-        if each.silence or each.state == "retired" or not (each.pace and each.span):
+        if each.state == "retired":  # Its going is news only if it was still delivering.
+            is_news = each.pace and now - each.pace.arrived < _LONGEST_STOP
+            return each if is_news else replace(each, silence=None)
+        if each.silence or not (each.pace and each.span):
             return each
         pace, last = each.pace, each.span[1]
+        if pace.is_dead:
+            return silenced(
+                each, f"its signal is dead or broken: {each.latest['reason']}", pace.ran
+            )
         if last - pace.ran > _LONGEST_STOP:
             cause = f"it has shown no running machine for {(last - pace.ran).days} days"
             return silenced(each, cause, pace.ran)

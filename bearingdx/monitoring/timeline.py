@@ -1,20 +1,28 @@
 """The two orders of a point's rows: by their time stamps, and as they arrived."""
 
+from datetime import datetime, timedelta
+
 import pandas as pd
 
 from bearingdx.monitoring.times import CLOCK_TOLERANCE
 
+_YEAR = timedelta(days=365)
 
-def timelines(rows: pd.DataFrame) -> list[pd.DataFrame]:
+
+def timelines(rows: pd.DataFrame, repairs: list[datetime]) -> list[pd.DataFrame]:
     """By time, and then as they arrived if that differs. ``rows`` are in order of arrival.
 
     A recording whose stamp is before an earlier one's may be late, or its clock may have been
     set back. In the second order it has the time of its arrival, and ``arrival`` as its source.
+    Only one from the year before a repair is certainly late, and is not in that order.
     """
     rows = _timed_by_arrival(rows, rows.time > rows.arrived + CLOCK_TOLERANCE)
     if not (behind := rows.time < rows.time.cummax()).any():
         return [rows]
-    as_arrived = _timed_by_arrival(rows, behind)
+    late = behind & False
+    for repair in repairs:
+        late |= rows.time.between(repair - _YEAR, repair) & (rows.time.cummax() > repair)
+    as_arrived = _timed_by_arrival(rows[~late], behind[~late])
     return [
         rows.sort_values("time", kind="stable", ignore_index=True),
         as_arrived.assign(time=as_arrived.time.cummax()),

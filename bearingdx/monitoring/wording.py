@@ -8,6 +8,7 @@ from bearingdx.monitoring.episodes import Episode
 from bearingdx.monitoring.readings import Readings
 from bearingdx.monitoring.trends import are_timed
 
+LEVELS_ONLY = "only its levels are watched"
 _COMPONENTS = {"inner": "inner race", "outer": "outer race", "ball": "rolling elements"}
 _LEVEL_ACTIONS = {
     "slight": "Look for the cause on the next round: load, mounting, lubrication or the bearing.",

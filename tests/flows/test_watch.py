@@ -7,6 +7,7 @@ from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
+from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
@@ -164,3 +165,36 @@ def test_a_later_server_gets_the_standing_alarm_though_this_clock_is_fast(site, 
     wanted = {"filter": {"id": {"id": [str(notice.id)]}, "occurred": times}}
     (event,) = httpx.post(f"{server}/events/filter", json=wanted, trust_env=False).json()["events"]
     assert (event["payload"]["kind"], Outbox(site.out).notices[0].state) == ("bearing", "sent")
+
+
+def test_a_plain_webhook_keeps_its_query(site, hook):
+    url = f"http://127.0.0.1:{hook.server_port}/hook?api-version=1&sig=a%2Bb%2F_c&to=x"
+    assert monitor(site, "--test-notify", "--notify", url).exit_code == 0
+    assert parse_qs(urlsplit(hook.messages[0]["path"]).query) == parse_qs(urlsplit(url).query)
+
+
+@pytest.mark.parametrize("slip", ["alarm_afer: 2", "\trpm: ["])
+def test_those_whom_a_broken_file_names_are_told_of_it(site, hook, slip):
+    site.days("pump", ["healthy"])
+    monitor(site)
+    write(site.inbox / "asset.yaml", f"notify:\n  - '{hook.url}'  # not json://127.0.0.1/x\n{slip}")
+    assert (monitor(site).exit_code, titles(hook)) == (2, ["pump: no usable recordings"])
+
+
+def test_an_inbox_that_has_gone_is_told_once(site, hook):
+    site.days("pump", ["healthy"])
+    monitor(site)
+    away = site.inbox.rename(site.inbox.with_name("away"))
+    assert [monitor(site, "--notify", hook.url).exit_code for _ in range(2)] == [2, 2]
+    away.rename(site.inbox)
+    assert monitor(site, "--notify", hook.url).exit_code == 0
+    assert titles(hook) == ["inbox: no usable recordings"]
+
+
+def test_a_corrected_url_gets_what_the_wrong_one_did_not_take(site, hook):
+    site.days("pump", ["outer"] * 3)
+    hook.answers = [lambda: 401] * 3
+    monitor(site, "--notify", f"{hook.url}/wrong")
+    site.days("pump", ["healthy"] * 3, first=4)
+    monitor(site, "--notify", hook.url)
+    assert len(hook.messages) == 1

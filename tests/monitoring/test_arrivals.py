@@ -84,3 +84,34 @@ def test_a_logger_that_overwrites_one_file_has_each_of_its_alarms(site):
         date(record(site.inbox / "latest.npy", state, seed), START)
         site.round(alarm_after=1)
     assert notices(site, "stands") == [(False,), (True,)]
+
+
+@pytest.mark.parametrize(("year", "dated"), [(1970, True), (1980, True), (2020, False)])
+def test_a_clock_that_restarts_in_another_year_hides_no_alarm_in_one_round(site, year, dated):
+    deliver(site, START, ["healthy"] * 4, 1, dated=dated)
+    deliver(site, START.replace(year=year), ["outer"] * 4, 5, dated=dated)
+    (condition,) = site.round().conditions
+    assert (condition.state, "clock" in condition.clock) == ("alarm", True)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"{datetime(2026, 12, 28) + timedelta(days=day):%d.%m.%Y_%H-%M}" for day in range(8)],
+        [f"SN20190412_{number:04}" for number in range(96, 104)],
+    ],
+)
+def test_names_that_mislead_keep_the_order_in_which_they_were_written(site, names):
+    for number, name in enumerate(names):
+        path = record(site.inbox / f"{name}.npy", "outer" if number > 3 else "healthy", number)
+        date(path, START + timedelta(seconds=30 * number))
+    assert states(site) == {"inbox": "alarm"}
+    assert list(site.rows.file) == [f"{name}.npy" for name in names]
+
+
+def test_an_alarm_worsens_though_the_clock_was_set_back(site):
+    deliver(site, START, ["healthy"] * 3 + ["outer"] * 3, 1)
+    site.round()
+    deliver(site, START - timedelta(days=3), ["severe outer"], 7)
+    site.round()
+    assert notices(site, "severity", "cleared") == [("moderate", None), ("severe", None)]

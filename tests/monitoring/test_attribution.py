@@ -77,3 +77,10 @@ def test_xjtu_alarms_on_its_first_severe_reading(real_cwru, tmp_path):
         write(site.inbox / path.name, path.read_bytes())
     assert states(site) == {"inbox": "alarm"}
     assert notices(site, "file", "severity") == [("91.csv", "severe")]
+
+
+def test_a_later_and_deeper_fault_is_not_put_down_to_a_louder_neighbour(tmp_path):
+    site = Site(tmp_path, POINTS)
+    pairs = [np.c_[8 * pump(s, outer=0.28), pump(s + 50, outer=0.9 * (s > 4))] for s in range(8)]
+    log(site.inbox / "rig", pairs)
+    assert states(site) == {"rig (a)": "alarm", "rig (b)": "alarm"}

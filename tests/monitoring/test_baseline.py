@@ -90,3 +90,59 @@ def test_growth_finds_a_defect_that_no_single_recording_names(tmp_path):
     assert set(site.rows.verdict) == {"healthy"}
     assert (grown.asset, grown.state, grown.severity) == ("grown", "alarm", "slight")
     assert (grown.faults, same.state) == (["outer"], "healthy")
+
+
+def with_tone(signal, hertz, size):
+    return signal + size * np.sin(2 * np.pi * hertz * np.arange(FS) / FS)
+
+
+def test_noise_that_buries_the_shafts_line_is_no_change_of_speed(site):
+    noises = np.random.default_rng(0).normal(size=(16, FS)) * np.repeat([0.03, 0.6], 8)[:, None]
+    log(site.inbox / "fan", [with_tone(fan(0.5, 0) + noise, 173, 0.15) for noise in noises])
+    assert states(site) == {"fan": "alarm"}
+
+
+def test_a_neighbours_steady_tone_hides_no_change_of_speed(site):
+    signals = [fan(1, s, 1000) if s < 8 else fan(2.2, s) for s in range(16)]
+    log(site.inbox / "fan", [with_tone(each, 9, 0.001) for each in signals])
+    (condition,) = site.round().conditions
+    assert (condition.alarms, condition.why[-19:]) == ([], "within their limits")
+
+
+def test_slowing_down_clears_no_alarm(site):
+    run(site, [1.5] * 6 + [5] * 3)
+    assert run(site, [2] * 6, 9, rpm=1000).state == "alarm"
+    run(site, [5] * 3, 15)
+    assert len(notices(site)) == 1
+
+
+def test_a_machine_at_rest_that_hears_its_neighbour_has_not_recovered(tmp_path):
+    site = Site(tmp_path, BEARING)
+    log(site.inbox / "bad", [pump(s, outer=0.6 * (s > 2)) for s in range(6)])
+    log(site.inbox / "sound", [pump(s) for s in range(6)])
+    for asset in ("bad", "sound"):
+        log(site.inbox / asset, [0.15 * pump(s) for s in range(6, 30)], 6)
+    log(site.inbox / "sound", [pump(s) for s in range(30, 33)], 30)
+    assert states(site) == {"bad": "alarm", "sound": "healthy"}
+
+
+def test_a_repair_ends_a_bearings_alarm_and_late_files_from_before_it_raise_none(tmp_path):
+    site = Site(tmp_path, f"{BEARING}repaired: 2024-03-01")
+    log(site.inbox / "pump", [pump(s, outer=0.6) for s in range(3)], 10)
+    assert states(site) == {"pump": "alarm"}
+    log(site.inbox / "pump", [pump(3)], 30)
+    assert states(site) == {"pump": "healthy"}
+    log(site.inbox / "pump", [pump(s, outer=0.6) for s in range(4, 7)], 0)
+    assert states(site) == {"pump": "healthy"}
+    log(site.inbox / "pump", [pump(s, outer=0.6) for s in range(7, 10)], 31)
+    assert (states(site), notices(site, "stands")) == ({"pump": "alarm"}, [(False,), (True,)])
+
+
+def test_a_corrected_unit_is_no_rise(site):
+    log(site.inbox / "fan", [fan(2, s) for s in range(5)])
+    site.round(unit="m/s2")
+    assert run(site, [2] * 4, 5).alarms == []
+
+
+def test_a_long_rise_does_not_turn_the_first_readings_into_a_stop(site):
+    assert run(site, [1] * 3 + [9] * 12).state == "alarm"

@@ -75,3 +75,30 @@ def test_numbered_machines_stay_apart_and_the_user_is_told_how_to_join_them(site
 def test_a_folder_that_is_named_as_a_date_is_no_asset(site, folder):
     record(site.inbox / "pump" / folder / "a.npy", "healthy", 1)
     assert list(states(site)) == ["pump"]
+
+
+def test_an_archive_that_is_named_after_an_earlier_hour_still_counts(site):
+    site.days("pump", ["healthy"] * 3)
+    write(site.inbox / "pump/2024-03-03_00-00_export.zip", b"PK\x03\x04")
+    assert states(site) == {"pump": "inconclusive"}
+
+
+def test_a_preview_does_not_turn_a_json_recording_into_its_notes(site):
+    write(site.inbox / "fan/r1.json", json.dumps(signal_of("outer", 1).tolist()))
+    write(site.inbox / "fan/r1.png", "")
+    assert listed(site.round(), "bad") == {"r1.json"}
+
+
+def test_machines_that_are_numbered_like_years_are_told_by_their_stamps(site):
+    site.days("hall/2021", ["outer"] * 3)
+    site.days("hall/2022", ["healthy"] * 3, first=4)
+    assert states(site) == {"hall/2021": "alarm", "hall/2022": "healthy"}
+
+
+def test_an_asset_whose_folders_have_become_assets_leaves_no_alarm_behind(site):
+    site.days("hall/101", ["outer"] * 3)
+    joined = write(site.inbox / "hall/asset.yaml", "one_asset: true")
+    site.round()
+    joined.unlink()
+    assert states(site) == {"hall/101": "alarm", "hall": "retired"}
+    assert notices(site, "asset", "stands") == [("hall", False), ("hall/101", True)]

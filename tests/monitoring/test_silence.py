@@ -1,3 +1,4 @@
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -79,3 +80,19 @@ def test_a_stop_is_no_silence_until_it_has_lasted_a_month(site):
 
     log(site.inbox / "pump", [pump(0)])
     assert (idle([5, 10, 15, 20]), idle([35])) == ("inconclusive", "silent")
+
+
+def test_a_flickering_last_bit_is_a_stop_for_a_night_and_then_a_dead_sensor(site):
+    flicker = np.random.default_rng(0).integers(2, size=(26, FS)) / 1000
+    log(site.inbox / "pump", [pump(0), *flicker[:14]])
+    assert states(site) == {"pump": "inconclusive"}
+    log(site.inbox / "pump", flicker[14:], 15)
+    assert states(site) == {"pump": "silent"}
+
+
+def test_a_folder_that_goes_is_told_once(site):
+    log(site.inbox / "pump", [pump(0)])
+    site.round()
+    shutil.rmtree(site.inbox / "pump")
+    assert states(site) == states(site) == {"pump": "retired"}
+    assert notices(site, "kind", "reason") == [("silent", "it is no longer in the inbox")]
