@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 import warnings
 from collections import Counter
 from typing import Any
@@ -62,4 +63,10 @@ def main() -> None:
     # Collecting the libraries' objects, during their import and at exit, takes a quarter of a run
     # that has little to do.
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_collection)
+
+
+def _skip_the_last_collection() -> None:
+    # Triton, which torch loads for training, would list its uncollected objects as leaks.
+    if "triton" not in sys.modules:
+        gc.freeze()
