@@ -3,7 +3,9 @@
 import asyncio
 import multiprocessing
 import signal
+from contextlib import suppress
 from datetime import datetime
+from threading import Event
 from typing import Any
 from uuid import UUID
 
@@ -52,19 +54,38 @@ def run_deployment(
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     assert isinstance(deployment, UUID)
+    stopped_early = Event()
+
+    def stop(*_: object) -> None:
+        # Until it has started, the runner would raise SystemExit, which a finaliser can swallow.
+        if runner.started:
+            runner.handle_sigterm()
+        else:
+            stopped_early.set()
+
     try:
         _prepare(deployment, run_now=timetable.every is not None)
-        signal.signal(signal.SIGTERM, runner.handle_sigterm)
+        signal.signal(signal.SIGTERM, stop)
         for number in _TERMINAL_SIGNALS:
             if signal.getsignal(number) is not signal.SIG_IGN:
-                signal.signal(number, runner.handle_sigterm)
+                signal.signal(number, stop)
         announce(
             f"Serving {flow.name}/{name} {timetable}. First run: {first:%Y-%m-%d %H:%M:%S %Z}.\n"
             f"Prefect's UI: {settings.ui_url}\nStop with Ctrl-C."
         )
-        asyncio.run(runner.start())
+        asyncio.run(_run(runner, stopped_early))
     finally:
         _pause(deployment)
+
+
+async def _run(runner: Runner, stopped_early: Event) -> None:
+    running = asyncio.create_task(runner.start())
+    while not (runner.started or running.done() or stopped_early.is_set()):
+        await asyncio.sleep(0.05)
+    if stopped_early.is_set():
+        running.cancel()
+    with suppress(asyncio.CancelledError):
+        await running
 
 
 def _prepare(deployment: UUID, *, run_now: bool) -> None:
