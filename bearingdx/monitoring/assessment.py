@@ -38,10 +38,11 @@ class Assessment:
     def of(cls, rows: pd.DataFrame, settings: Settings, zone: tzinfo) -> Self:
         """Of the orders by time and by arrival, the worse counts. ``rows`` are in the second."""
         run, found = settings.alarm_after, []
+        clock = clock_remark(rows, run)
         for ordered in timelines(rows, settings.repairs(zone)):
             readings = Readings.of(ordered, settings, zone)
             episodes, suspicion = find_episodes(readings, run), find_suspicion(readings, run)
-            found.append(cls(readings, settings, episodes, suspicion, clock_remark(rows, run)))
+            found.append(cls(readings, settings, episodes, suspicion, clock))
         return max(found, key=lambda each: each._trouble)
 
     @property
@@ -123,8 +124,8 @@ class Assessment:
         judged = np.flatnonzero(readings.signs["bearing"].verdicts != "inconclusive")
         is_blind = not judged.size or judged[-1] < len(readings.rows) - run
         state = "inconclusive" if is_blind else "healthy"
-        latest = readings.rows.iloc[-1 if is_blind else judged[-1]]
-        kinds = [] if latest.other is None else list(latest.other)
+        place = -1 if is_blind else judged[-1]
+        latest, kinds = readings.rows.iloc[place], readings.other_sources(place)
         velocity = latest.velocity_rms if latest.velocity_rms >= 0 else None
         zone = zone_of(velocity, machine_class(self.settings.machine))
         why, action = latest.reason, advise(state, None, kinds, zone)

@@ -57,7 +57,7 @@ class Point:
         return cls(name, settings, whole, None if own_rpm else json.dumps(recipe, sort_keys=True))
 
     def examine(self, path: Path, model: Model | None = None) -> Finding:
-        from bearingdx.diagnosis.files import Examiner  # A round with nothing new needs no SciPy.
+        from bearingdx.diagnosis.files import Examiner  # A round with nothing new needs no Numba.
 
         given = self.settings.model_dump(include=PASSED_ON)
         orders = self.settings.defect_orders()

@@ -41,14 +41,8 @@ class Operation:
         cls, rows: pd.DataFrame, rms: Array, unit: str, repaired: list[datetime], too_high: Array
     ) -> Self:
         """A level that is ``too_high`` for any machine does not stand for the running level."""
-        given = pd.DataFrame.from_dict(
-            {each: {"": 0} | json.loads(each) for each in rows.settings.unique()}, orient="index"
-        ).reindex(index=rows.settings, columns=["channel", "unit"])
         repairs = sum(((rows.time >= each).to_numpy(int) for each in repaired), np.zeros(len(rows)))
-        # A unit that is given for the first time changes nothing that was measured.
-        keys = [pd.factorize(each)[0] for each in (given.channel.map(str), given.unit.bfill())]
-        keys += [repairs, np.log(rows.fs).round(1)]
-        eras = np.unique(np.nan_to_num(np.c_[*keys]), axis=0, return_inverse=True)[1].ravel()
+        eras = _eras(rows, repairs)
 
         verdict, activity = rows.verdict.to_numpy(str), rows.activity.fillna("quiet").to_numpy(str)
         running = (verdict != "inconclusive") | ~np.isin(activity, ("stopped", "unusable"))
@@ -96,3 +90,14 @@ class Operation:
                 usual = np.fmin(usual, level * faster)
                 is_learnt |= np.isfinite(level) & (bands <= band)
         return usual, is_learnt
+
+
+def _eras(rows: pd.DataFrame, repairs: Array) -> Array:
+    recipes = {text: json.loads(text) for text in rows.settings.unique()}
+    channels = rows.settings.map({text: str(each.get("channel")) for text, each in recipes.items()})
+    # A unit that is given for the first time changes nothing that was measured.
+    units = rows.settings.map({text: each.get("unit") for text, each in recipes.items()}).bfill()
+    keys = np.c_[
+        pd.factorize(channels)[0], pd.factorize(units)[0], repairs, np.log(rows.fs).round(1)
+    ]
+    return np.unique(np.nan_to_num(keys), axis=0, return_inverse=True)[1].ravel()

@@ -77,14 +77,7 @@ def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top:
                 found.passed_over.append((name, "left out", "holds a monitor's results"))
             elif (real := path.resolve()) in entered:
                 continue
-            elif not (
-                settings.one_asset
-                or (
-                    not top
-                    and _is_dated(entry.name, below_a_date=bool(above))
-                    and not _belies_its_year(path)
-                )
-            ) or settings_files(path):
+            elif _is_an_asset(path, settings, top=top, below_a_date=bool(above)):
                 found.assets.append(path)
             else:
                 entered.add(real)
@@ -93,6 +86,15 @@ def take_inventory(folder: Path, settings: Settings, visited: set[Path], *, top:
             break
     found.digest = digest.hexdigest()
     return found
+
+
+def _is_an_asset(folder: Path, above: Settings, *, top: bool, below_a_date: bool) -> bool:
+    """Whether a subfolder is another machine's. Its settings come last, as they take a listing."""
+    if above.one_asset:
+        return bool(settings_files(folder))
+    if top or not _is_dated(folder.name, below_a_date=below_a_date):
+        return True
+    return _belies_its_year(folder) or bool(settings_files(folder))
 
 
 def _is_dated(name: str, *, below_a_date: bool) -> bool:

@@ -53,7 +53,7 @@ def measure(finding: Finding) -> dict[str, Any]:
 
 
 def _motion(recording: Recording) -> dict[str, Any]:
-    """Whether and how fast the machine turns, as far as one recording shows."""
+    """Whether the machine runs, as far as one recording shows, and the tones that it has."""
     signal = recording.signal
     if recording.rpm == 0:
         return {"activity": "stopped"}

@@ -118,6 +118,11 @@ class Readings:
     def of_components(self, what: str) -> Array:
         return _of_components(self.rows, what)
 
+    def other_sources(self, place: int) -> list[str]:
+        """Their kinds. A row of version 1 has none."""
+        kinds = self.rows.other.iloc[place]
+        return [] if kinds is None else list(kinds)
+
     def components(self, places: slice | Array, least: int = 1) -> list[str]:
         """Those that are named at ``least`` so often; the most often first."""
         counts = self.named[places].sum(axis=0)

@@ -17,11 +17,12 @@ def timelines(rows: pd.DataFrame, repairs: list[datetime]) -> list[pd.DataFrame]
     Only one from the year before a repair is certainly late, and is not in that order.
     """
     rows = _timed_by_arrival(rows, rows.time > rows.arrived + CLOCK_TOLERANCE)
-    if not (behind := rows.time < rows.time.cummax()).any():
+    newest = rows.time.cummax()
+    if not (behind := rows.time < newest).any():
         return [rows]
-    late = behind & False
+    late = pd.Series(False, rows.index)
     for repair in repairs:
-        late |= rows.time.between(repair - _YEAR, repair) & (rows.time.cummax() > repair)
+        late |= rows.time.between(repair - _YEAR, repair) & (newest > repair)
     as_arrived = _timed_by_arrival(rows[~late], behind[~late])
     return [
         rows.sort_values("time", kind="stable", ignore_index=True),

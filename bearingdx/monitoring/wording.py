@@ -59,10 +59,10 @@ def evidence(episode: Episode, place: int) -> str:
 
 
 def action(episode: Episode) -> str:
+    kinds = episode.readings.other_sources(episode.deciding)
     if episode.kind == "bearing":
-        return advise("fault", episode.severity, _other_sources(episode), None)
-    checks = machine_checks(_other_sources(episode))
-    return " ".join([_LEVEL_ACTIONS[episode.severity or "slight"], *checks])
+        return advise("fault", episode.severity, kinds, None)
+    return " ".join([_LEVEL_ACTIONS[episode.severity or "slight"], *machine_checks(kinds)])
 
 
 def rate_of_rise(readings: Readings) -> str | None:
@@ -83,8 +83,3 @@ def rate_of_rise(readings: Readings) -> str | None:
         f"Over the last {places.size} running readings, the RMS {'rose' if slope >= 0 else 'fell'} "
         f"by {f'{size} {readings.unit}'.strip()} per {each}."
     )
-
-
-def _other_sources(episode: Episode) -> list[str]:
-    kinds = episode.readings.rows.other.iloc[episode.deciding]
-    return [] if kinds is None else list(kinds)
